@@ -72,7 +72,7 @@ def enrichment(_jobs, n_lists=200, size=30):
     """Lists that lean to well-studied miRNAs but to no disease, so every finding is false."""
     data, rng = mirlink.load_data("hmdd-3.2"), np.random.default_rng(0)
     for power in (0, 1, 2):
-        chances = data.degrees[0] ** power * data.offered
+        chances = data.degrees[0] ** power * data.is_candidate
         lists = [
             rng.choice(data.mirnas, size, replace=False, p=chances / chances.sum()).tolist()
             for _ in range(n_lists)

@@ -23,8 +23,9 @@ import numpy as np
 import pandas as pd
 
 import mirlink
-from mirlink.data.example import simulate
+from mirlink.loading.example import simulate
 from mirlink.results.result import Result
+from mirlink.sources.mirbase import Mirbase
 
 MIRLINK = [sys.executable, "-m", "mirlink"]
 # A child inherits its parent's peak memory, so a small process starts each command and measures it.
@@ -138,8 +139,10 @@ def features(data, mirna, disease, n_rows):
 def questions(data, mirna, disease, n_rows, more=()):
     yield {"job": "first predict", **command_line("predict", disease, f"--data={data}", once=True)}
     predictor = mirlink.train(data=data)
-    reference = predictor.data.reference
-    real = [product.name for locus in reference.loci.values() for product in locus.products]
+    sources = predictor.data.sources
+    real = [
+        product.name for locus in sources.get(Mirbase).loci.values() for product in locus.products
+    ]
     write_lists(real if data == "hmdd" else predictor.data.mirnas, n_rows)
     Path("own.csv").write_text(f'mirna,disease\n{mirna},"{disease}"\n')
     yield {

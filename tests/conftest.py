@@ -11,9 +11,10 @@ from hypothesis import HealthCheck, settings
 
 import miniature
 from mirlink.cli.main import main
-from mirlink.data import sources
-from mirlink.data.reference import Reference
-from mirlink.models.registry import MODELS, Recipe, find_model
+from mirlink.models.registry import MODELS, ModelSpec, find_model
+from mirlink.sources.access import Sources
+from mirlink.sources.catalogue import files
+from small_settings import SMALL
 
 settings.register_profile(
     "seeded",
@@ -26,42 +27,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REAL_MIRROR = os.environ.get("MIRLINK_MIRROR")
-REAL_SOURCES = dict(sources.sources())
+REAL_SOURCES = dict(files())
 NO_TORCH = pytest.mark.skipif(not find_spec("torch"), reason="needs the gnn extra")
-
-# Enough to learn the planted pattern of a small dataset.
-SMALL = {
-    "ensemble": {"members": 1, "parts": 4},
-    "popularity": {},
-    "hgtmda": {
-        "width": 16,
-        "feed_forward": 32,
-        "hypernodes": 8,
-        "epochs": 30,
-        "learning_rate": 1e-2,
-    },
-    "mkfgcnii": {"width": 16, "layers": 3, "epochs": 2},
-    "nimcgcn": {"width": 64},
-    "agaemd": {
-        "width": 16,
-        "heads": 2,
-        "layers": 2,
-        "epochs": 60,
-        "learning_rate": 5e-3,
-        "dropout": 0.2,
-    },
-    "minimda": {"width": 16, "epochs": 40, "learning_rate": 5e-3},
-    "magcn": {"width": 32, "input_width": 64, "epochs": 60, "learning_rate": 5e-3},
-    "amhmda": {"width": 32, "hypernodes": 4, "epochs": 8, "learning_rate": 5e-3},
-}
 
 
 @pytest.fixture(
     params=[pytest.param(name, marks=[NO_TORCH] * find_model(name).uses_torch) for name in MODELS]
 )
-def recipe(request):
+def spec(request):
     """Every registered model in turn."""
-    return Recipe.of(request.param, SMALL[request.param])
+    return ModelSpec.of(request.param, SMALL[request.param])
 
 
 @pytest.fixture(scope="session")
@@ -91,8 +66,8 @@ def mini(miniature_files, monkeypatch):
     folder, table = miniature_files
     monkeypatch.setenv("MIRLINK_MIRROR", str(folder))
     for path, source in table.items():
-        monkeypatch.setitem(sources.sources(), path, source)
-    return Reference.of(sources.Store.at())
+        monkeypatch.setitem(files(), path, source)
+    return Sources.at()
 
 
 @pytest.fixture
@@ -101,7 +76,7 @@ def real(monkeypatch, shared_folder):
         pytest.skip("needs the real data: set MIRLINK_MIRROR")
     monkeypatch.setenv("MIRLINK_MIRROR", os.path.join(os.path.dirname(__file__), "..", REAL_MIRROR))
     monkeypatch.setenv("MIRLINK_CACHE", str(shared_folder / "real-cache"))
-    return Reference.of(sources.Store.at())
+    return Sources.at()
 
 
 @pytest.fixture

@@ -102,9 +102,11 @@ def build(folder, real_sources):
     )
     files["validation/miR2Disease.txt"] = "hsa-miR-221\tglioma\n\nwrapped line\n"
     files["validation/dbDEMC2_low_throughput.txt"] = (
-        "miRNA_ID\tu\tCancer\tSubtype\nhsa-miR-21\t\tlung cancer\t\n"
+        "miRNA_ID\tu\tCancer\tSubtype\nhsa-miR-21\t\tlung cancer\t\t20000009\n"
     )
     table = dict(real_sources)
+    v4 = table["hmdd-4.0/alldata_v4.txt"]
+    table[v4.path] = replace(v4, revisable=replace(v4.revisable, rows=V4.count("\n") - 1))
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(exist_ok=True)

@@ -13,10 +13,11 @@ from scipy import stats
 
 import mirlink
 from mirlink.analysis.enrichment import benjamini_hochberg, degree_strata, stratified_test
-from mirlink.data import side
-from mirlink.data.example import simulate
-from mirlink.data.grid import read_source
+from mirlink.data.hierarchy import implied
 from mirlink.errors import InputError
+from mirlink.loading.example import simulate
+from mirlink.sources.hmdd_3 import Hmdd3
+from mirlink.sources.mirbase import Mirbase
 
 DESEQ = """"","baseMean","log2FoldChange","note"
 "hsa-miR-21-5p",100.10,2.50,"=1+1"
@@ -93,7 +94,7 @@ def test_hit_rates_come_from_the_back_test():
 
 
 def test_unseen_labels_are_ranked_and_say_so(mini):
-    sequence = mini.loci["hsa-mir-21"].sequence
+    sequence = mini.get(Mirbase).loci["hsa-mir-21"].sequence
     results = [
         mirlink.predict("retinoblastoma"),
         mirlink.predict(mirna="miR-9001"),
@@ -102,7 +103,7 @@ def test_unseen_labels_are_ranked_and_say_so(mini):
     assert [set(result["unseen"]) for result in results] == [{"disease"}, {"mirna"}, {"mirna"}]
     assert all("is not in hmdd-3.2" in result.notes[-1] for result in results)
     assert results[2]["score"] != mirlink.predict(sequence="ACGU" * 16)["score"]
-    with pytest.raises(InputError, match="Use --model ensemble"):
+    with pytest.raises(InputError, match='model="ensemble"'):
         mirlink.predict("retinoblastoma", model="popularity")
 
 
@@ -154,15 +155,12 @@ def test_explain_a_new_pair(mini):
     links += [("hsa-mir-222", row["item"]) for row in found.section("related_disease")]
     assert links
     assert all(
-        data.known[data.mirnas.index(mirna), data.diseases.index(disease)]
+        data.is_known[data.mirnas.index(mirna), data.diseases.index(disease)]
         for mirna, disease in links
     )
     assert "GENE1" in [row["item"] for row in found.section("shared_gene")]
-    assert [row["detail"] for row in found.section("database")] == [
-        "listed",
-        "not listed",
-        "not listed",
-    ]
+    listed = [row["item"] for row in found.section("database") if row["detail"] == "listed"]
+    assert listed == ["miRCancer"]
 
 
 def test_annotate_keeps_every_cell(mini, cli):
@@ -250,7 +248,9 @@ def test_two_strata_by_hand():
 def test_enrich_finds_a_planted_disease():
     data = simulate()
     column = data.degrees[1].argmax()
-    names = [name for name, known in zip(data.mirnas, data.known[:, column], strict=True) if known]
+    names = [
+        name for name, known in zip(data.mirnas, data.is_known[:, column], strict=True) if known
+    ]
     best = next(iter(mirlink.enrich([*names, "typo"], data=data, plot="plot.svg")))
     assert (best["disease"], best["overlap"]) == (data.diseases[column], len(names))
     assert best["fdr"] < 1e-6
@@ -260,7 +260,10 @@ def test_enrich_finds_a_planted_disease():
 
 def test_the_error_rate_holds_on_lists_of_famous_mirnas(real):
     data, rng = mirlink.load_data("hmdd-3.2"), np.random.default_rng(0)
-    sets, degrees = (data.known | side.implied(data))[data.offered], data.degrees[0][data.offered]
+    sets, degrees = (
+        (data.is_known | implied(data))[data.is_candidate],
+        data.degrees[0][data.is_candidate],
+    )
     sets = sets[:, sets.sum(axis=0) >= 5]
     alarms = {"matched": 0, "plain": 0}
     for _ in range(60):
@@ -294,7 +297,7 @@ def test_the_error_rate_holds_on_lists_of_famous_mirnas(real):
     ],
 )
 def test_nothing_new_is_in_the_raw_file(real, disease, words):
-    rows = read_source(real.store.get("hmdd-3.2/causality.csv"), ",")
+    rows = real.get(Hmdd3).rows("hmdd-3.2/causality.csv", ",")
     recorded = {
         "-".join(row[1].strip().lower().split("-")[:3])
         for row in rows

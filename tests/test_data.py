@@ -14,9 +14,16 @@ from Bio import SeqIO
 
 import miniature
 import mirlink
-from mirlink.data import side
-from mirlink.data.sources import HMDD_4, Store, sources
+from mirlink.data.hierarchy import implied
 from mirlink.errors import DataUnavailableError
+from mirlink.sources.catalogue import files
+from mirlink.sources.disgenet import Disgenet
+from mirlink.sources.mesh import Mesh
+from mirlink.sources.mirbase import Mirbase
+from mirlink.sources.mirtarbase import Mirtarbase
+from mirlink.sources.store import Store
+
+HMDD_4 = "hmdd-4.0/alldata_v4.txt"
 
 
 def reports(data, mirna, disease):
@@ -36,13 +43,11 @@ def test_hmdd_3_keeps_evidence_under_resolved_names(mini):
         "target gene",
         "Under another spelling.",
     )
-    assert reports(data, "hsa-mir-210", "Glioma").directions()[0] == -1
+    assert reports(data, "hsa-mir-210", "Glioma").direction[0] == -1
     assert data.evidence_only == ("hsa-mir-29", "hsa-mir-720")
     assert "Odd Complaint" in data.diseases
     assert "Wrong" not in data.diseases
-    assert side.implied(data)[
-        data.mirnas.index("hsa-mir-155"), data.diseases.index("Lung Neoplasms")
-    ]
+    assert implied(data)[data.mirnas.index("hsa-mir-155"), data.diseases.index("Lung Neoplasms")]
 
 
 def test_hmdd_2(mini):
@@ -75,19 +80,24 @@ def test_a_cut_off_cuts_evidence_and_targets(mini):
     early = data.before(25_000_000)
     assert early.evidence.pmid.max() < 25_000_000 < data.evidence.pmid.max()
     latest = [
-        max(pmid for own in side.target_reports(one) for _, _, pmid in own) for one in (early, data)
+        max(
+            target.pmid
+            for name in one.mirnas
+            for target in one.sources.get(Mirtarbase).targets(name)
+        )
+        for one in (early, data)
     ]
     assert latest[0] < 25_000_000 < latest[1]
 
 
 def test_mirna_genes_are_no_disease_genes(mini):
-    assert 1 in mini.disease_genes["Glioma"]
-    assert 99 not in mini.disease_genes["Glioma"]
+    assert 1 in mini.get(Disgenet).genes("Glioma")
+    assert 99 not in mini.get(Disgenet).genes("Glioma")
 
 
 def test_a_dataset_cannot_be_changed():
     data = mirlink.load_data("example")
-    for array in (data.known, data.evidence.pmid):
+    for array in (data.is_known, data.evidence.pmid):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 0
 
@@ -114,9 +124,9 @@ def publisher(mini, monkeypatch, tmp_path):
 
     def point(path, *places):
         urls = [f"http://127.0.0.1:{server.server_port}/{place}" for place in places]
-        monkeypatch.setitem(sources(), path, replace(sources()[path], urls=urls))
+        monkeypatch.setitem(files(), path, replace(files()[path], urls=urls))
 
-    for path in list(sources()):
+    for path in list(files()):
         point(path, path)
     monkeypatch.delenv("MIRLINK_MIRROR")
     monkeypatch.setenv("MIRLINK_CACHE", str(tmp_path / "cache"))
@@ -143,7 +153,7 @@ def test_only_what_is_needed_is_downloaded_and_only_once(publisher):
 @pytest.mark.parametrize("first", ["missing", "cut", "mesh/MESHinDO.tsv"])
 def test_the_second_address_serves_when_the_first_fails(publisher, first):
     publisher.point(TREE, first)
-    with pytest.raises(DataUnavailableError, match=f"{TREE}.*http://127.0.0.1.*--mirror"):
+    with pytest.raises(DataUnavailableError, match=f"{TREE}.*http://127.0.0.1.*mirror"):
         Store().get(TREE)
     assert not Store().location(TREE).exists()
     publisher.point(TREE, first, TREE)
@@ -172,9 +182,9 @@ def test_a_mirror_is_checked(tmp_path):
 
 def test_real_hmdd_resolves(real):
     data = mirlink.load_data("hmdd-3.2")
-    assert data.offered[data.evidence.mirna].mean() >= 0.95
+    assert data.is_candidate[data.evidence.mirna].mean() >= 0.95
     headings = set(real.diseases.headings)
-    placed = np.array([bool(headings & set(own)) for own in side.disease_ancestors(data)])
+    placed = np.array([bool(headings & set(own)) for own in real.get(Mesh).ancestors_of(data)])
     assert placed[data.evidence.disease].mean() >= 0.995
 
 
@@ -194,5 +204,5 @@ def test_real_mirbase_equals_biopythons_reading(real):
     assert len(theirs) == 1917
     assert {
         name: (locus.sequence, [one.sequence for one in locus.products])
-        for name, locus in real.loci.items()
+        for name, locus in real.get(Mirbase).loci.items()
     } == theirs

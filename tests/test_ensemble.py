@@ -4,12 +4,13 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 
 import mirlink
-from mirlink.data.example import simulate
-from mirlink.models.ensemble import lessons
+from mirlink.arrays import Axis
+from mirlink.loading.example import simulate
+from mirlink.models.ensemble import episodes
 from mirlink.models.ensemble.features import RIDGE, ridge_weights
 from mirlink.models.ensemble.network import Examples, Network, blend, sigmoid, train
 from mirlink.models.ensemble.products import Links, Pairs, Product
-from mirlink.models.registry import Recipe
+from mirlink.models.registry import ModelSpec
 
 
 def random_network(rng):
@@ -72,24 +73,24 @@ def test_ridge_equals_scikit_learns():
         assert np.delete(weights[row], row) == pytest.approx(expected, abs=1e-5)
 
 
-def test_no_lesson_shows_what_it_asks():
+def test_no_episode_shows_what_it_asks():
     data, rng = simulate(), np.random.default_rng(0)
-    courses = [
-        lessons.hiding_pairs(data, 5, rng),
-        lessons.looking_ahead(data),
-        lessons.hiding_labels(data, (True, False), 5, rng),
+    schemes = [
+        episodes.hiding_pairs(data, 5, rng),
+        episodes.looking_ahead(data),
+        episodes.hiding_labels(data, (True, False), 5, rng),
     ]
-    for course in map(list, courses):
-        assert course
-        for lesson in course:
-            pairs, labels, _ = lesson.draw(rng)
-            assert not lesson.shown.known.ravel()[pairs].any()
-            assert (data.known.ravel()[pairs] == labels).all()
+    for scheme in map(list, schemes):
+        assert scheme
+        for episode in scheme:
+            pairs, labels, _ = episode.draw(rng)
+            assert not episode.shown.is_known.ravel()[pairs].any()
+            assert (data.is_known.ravel()[pairs] == labels).all()
 
 
 def test_reasons_add_up_to_the_score(mini):
     data = mirlink.load_data()
-    model = Recipe.of("ensemble").fit(data)
+    model = ModelSpec.of("ensemble").fit(data)
     reasons = model.reasons(3, 4)
     assert sigmoid(np.array(reasons.baseline + sum(reasons.added.values()))) == pytest.approx(
         model.score()[3, 4], rel=1e-3
@@ -104,13 +105,16 @@ def test_unseen_labels_change_no_other_score(mini):
 
 def test_a_group_left_out_is_not_read(mini):
     names = {
-        without: Recipe.of("ensemble", {"without": without})
+        without: ModelSpec.of("ensemble", {"without": without})
         .fit(mirlink.load_data())
         .reasons(0, 0)
         .added
         for without in ("", "mirtarbase")
     }
-    assert [any("mirtarbase" in name for name in own) for own in names.values()] == [True, False]
+    assert [any(one.group.name == "mirtarbase" for one in own) for own in names.values()] == [
+        True,
+        False,
+    ]
 
 
 def test_kinds_beat_their_baselines_and_only_then_are_shown():
@@ -136,7 +140,7 @@ def test_beats_popularity_on_real_data(real, name, split, lead):
     assert ours > lead * popularity
 
 
-@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("axis", Axis)
 @pytest.mark.parametrize("n_pairs", [300, 90_000], ids=["link by link", "through the block"])
 def test_a_product_at_pairs_is_the_matrix_product(axis, n_pairs):
     rng = np.random.default_rng(0)

@@ -10,16 +10,17 @@ from hypothesis import strategies as st
 from sklearn import metrics as reference
 
 import mirlink
-from conftest import NO_TORCH, SMALL
-from mirlink.data.example import simulate
+from conftest import NO_TORCH
 from mirlink.errors import InputError
 from mirlink.evaluation import metrics
 from mirlink.evaluation.metrics import Ranking
 from mirlink.evaluation.runner import Task
 from mirlink.evaluation.splits import make_split
 from mirlink.evaluation.tuning import inner_split
-from mirlink.models.registry import Recipe
-from mirlink.similarity.measures import gip
+from mirlink.loading.example import simulate
+from mirlink.measures import gip
+from mirlink.models.registry import ModelSpec
+from small_settings import SMALL
 
 TIED_SCORES = st.lists(st.integers(0, 6), min_size=1, max_size=25).map(np.array)
 QUICK = {"data": "example", "set": SMALL["ensemble"]}
@@ -63,7 +64,7 @@ def test_recall_leaves_training_pairs_out_and_shares_ties():
 
 def test_degree_matched_auc_equals_a_drawn_sample():
     rng = np.random.default_rng(0)
-    known, scores = simulate().known, simulate().popularity()
+    known, scores = simulate().is_known, simulate().popularity()
     rows, columns = (rng.choice(ends, 400_000) for ends in known.nonzero())
     drawn = scores[rows, columns][~known[rows, columns]]
     assert metrics.degree_matched_auc(scores, known, ~known) == pytest.approx(
@@ -85,10 +86,10 @@ def test_folds_test_every_pair_once(kind):
     split = make_split(data, kind, repeats=2)
     for repeat in (split.folds[:5], split.folds[5:]):
         assert sorted(np.concatenate([fold.test for fold in repeat])) == list(
-            np.flatnonzero(data.known)
+            np.flatnonzero(data.is_known)
         )
     for fold in split.folds:
-        assert np.array_equal(split.train(fold).known, data.known & ~data.marks(fold.test))
+        assert np.array_equal(split.train(fold).is_known, data.is_known & ~data.marks(fold.test))
         assert split.unknown(fold).ravel()[fold.sample].all()
     assert (
         split.sha256
@@ -113,7 +114,7 @@ def test_the_time_split_tests_later_pairs_of_earlier_labels():
     split = make_split(simulate(), "time", cutoff_pmid=20_000_000)
     data, train = split.data, split.train(split.folds[0])
     assert np.array_equal(
-        split.folds[0].test, np.flatnonzero(data.known)[data.first_reports >= 20_000_000]
+        split.folds[0].test, np.flatnonzero(data.is_known)[data.first_reports >= 20_000_000]
     )
     assert train.evidence.pmid.max() < 20_000_000
     assert min(map(min, train.degrees)) > 0
@@ -129,9 +130,9 @@ def test_only_the_published_protocol_leaks(cli):
     split = make_split(data)
     for leaky in (True, False):
         shown = mirlink.view(
-            Task(split, 0, Recipe.of("popularity"), leaky).train(), "mirna_gip"
+            Task(split, 0, ModelSpec.of("popularity"), leaky).train(), "mirna_gip"
         ).values
-        assert np.array_equal(shown, gip(data.known)) == leaky
+        assert np.array_equal(shown, gip(data.is_known)) == leaky
     run = cli(
         "evaluate",
         "--data",
@@ -163,7 +164,7 @@ def test_the_published_protocol_takes_the_papers_preset_and_folds():
     )
     assert evaluation.provenance["settings"]["hgtmda"]["votes"] is False
     split = evaluation.split
-    assert split.train(split.folds[0]).known.sum() / split.data.known.sum() == pytest.approx(
+    assert split.train(split.folds[0]).is_known.sum() / split.data.is_known.sum() == pytest.approx(
         0.64, abs=0.005
     )
 
@@ -255,8 +256,8 @@ def test_scores_made_elsewhere(kind, form):
 def test_an_entry_point_plugs_in(tmp_path, monkeypatch):
     Path("flat.py").write_text(
         "import mirlink\nclass Flat(mirlink.Model):\n"
-        "    def fit(self, train): self.known = train.known\n"
-        "    def score(self): return 0 * self.known\n"
+        "    def fit(self, train): self.is_known = train.is_known\n"
+        "    def score(self): return 0 * self.is_known\n"
     )
     Path("flat-1.dist-info").mkdir()
     Path("flat-1.dist-info/METADATA").write_text("Name: flat\nVersion: 1\n")
@@ -267,7 +268,7 @@ def test_an_entry_point_plugs_in(tmp_path, monkeypatch):
 
 def test_tuning_never_sees_the_held_out_pairs():
     outer = make_split(simulate(), holdout=True)
-    assert not inner_split(outer, 3, 0).data.known.ravel()[outer.folds[0].test].any()
+    assert not inner_split(outer, 3, 0).data.is_known.ravel()[outer.folds[0].test].any()
 
 
 def test_a_grid_and_a_search():

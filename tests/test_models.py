@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import mirlink
-from conftest import SMALL
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import Evidence
-from mirlink.data.example import simulate
 from mirlink.errors import InputError
 from mirlink.evaluation.runner import Task
 from mirlink.evaluation.splits import make_split
+from mirlink.loading.example import simulate
 from mirlink.models.base import checked_scores
-from mirlink.models.registry import MODELS, Recipe
+from mirlink.models.registry import MODELS, ModelSpec
+from small_settings import SMALL
 
 
 def from_matrix(known, mirnas=None):
@@ -28,10 +28,10 @@ def from_matrix(known, mirnas=None):
     )
 
 
-def brief(recipe):
-    return Recipe.of(
-        recipe.model,
-        recipe.settings.model_dump() | ({"epochs": 2} if recipe.model.uses_torch else {}),
+def brief(spec):
+    return ModelSpec.of(
+        spec.model,
+        spec.settings.model_dump() | ({"epochs": 2} if spec.model.uses_torch else {}),
     )
 
 
@@ -39,24 +39,24 @@ def test_no_model_is_left_out():
     assert set(SMALL) == set(MODELS)
 
 
-def test_learns_a_planted_pattern(recipe):
+def test_learns_a_planted_pattern(spec):
     """Three blocks of unequal size. Popularity can see only that some are larger."""
     rows, columns = np.repeat([0, 1, 2], [45, 25, 20]), np.repeat([0, 1, 2], [26, 12, 10])
     known = (rows[:, None] == columns) & (np.random.default_rng(0).random((90, 48)) < 0.7)
-    auc = Task(make_split(from_matrix(known), holdout=True), 0, recipe).run().metrics["auc"]
-    assert auc > (0.6 if recipe.name == "popularity" else 0.85)
+    auc = Task(make_split(from_matrix(known), holdout=True), 0, spec).run().metrics["auc"]
+    assert auc > (0.6 if spec.name == "popularity" else 0.85)
 
 
-def test_finds_nothing_in_a_random_matrix(recipe):
+def test_finds_nothing_in_a_random_matrix(spec):
     data = from_matrix(np.random.default_rng(1).random((110, 70)) < 0.25)
     # 385 test pairs give a standard error of 0.015.
-    assert Task(make_split(data, holdout=True), 0, recipe).run().metrics["auc"] == pytest.approx(
+    assert Task(make_split(data, holdout=True), 0, spec).run().metrics["auc"] == pytest.approx(
         0.5, abs=0.05
     )
 
 
 @pytest.mark.parametrize("kind", ["pairs", "diseases", "mirnas", "time"])
-def test_held_out_labels_and_evidence_change_no_score(mini, recipe, kind):
+def test_held_out_labels_and_evidence_change_no_score(mini, spec, kind):
     split = make_split(mirlink.load_data("hmdd-3.2"), kind, holdout=True, cutoff_pmid=27_000_000)
     data, (fold,) = split.data, split.folds
     # Put other pairs in the held-out ones' place, with other evidence.
@@ -70,9 +70,9 @@ def test_held_out_labels_and_evidence_change_no_score(mini, recipe, kind):
     )
     changed = replace(data, evidence=data.without(fold.test).evidence.followed_by(others))
     other_split = replace(split, data=changed, folds=(replace(fold, test=np.unique(fold.sample)),))
-    assert (changed.known != data.known).any()
+    assert (changed.is_known != data.is_known).any()
     first, second = (
-        brief(recipe).fit(Task(one, 0, recipe).train()).score() for one in (split, other_split)
+        brief(spec).fit(Task(one, 0, spec).train()).score() for one in (split, other_split)
     )
     np.testing.assert_array_equal(first, second)
 
@@ -82,24 +82,24 @@ def test_held_out_labels_and_evidence_change_no_score(mini, recipe, kind):
     [[[1]], [[1], [0], [1]], [[1, 0, 0]], [[1, 1], [1, 1]], [[1, 0], [0, 0]]],
     ids=["one pair", "one disease", "one mirna", "all pairs", "empty row and column"],
 )
-def test_degenerate_data_gives_numbers(recipe, known):
+def test_degenerate_data_gives_numbers(spec, known):
     data = from_matrix(known, ["twin"] * len(known))
-    assert checked_scores(brief(recipe).fit(data), data).shape == data.shape
+    assert checked_scores(brief(spec).fit(data), data).shape == data.shape
 
 
-def test_no_pairs_and_too_much_data_are_refused(recipe):
+def test_no_pairs_and_too_much_data_are_refused(spec):
     with pytest.raises(InputError, match="no association"):
-        recipe.fit(from_matrix([[0, 0]]))
-    if recipe.model.uses_torch:
+        spec.fit(from_matrix([[0, 0]]))
+    if spec.model.uses_torch:
         with pytest.raises(InputError, match="at most 5,000"):
-            recipe.fit(from_matrix(np.ones((5000, 1))))
+            spec.fit(from_matrix(np.ones((5000, 1))))
 
 
-def test_saving_and_loading_agree(recipe):
+def test_saving_and_loading_agree(spec):
     options = {
         "data": simulate(30, 12),
-        "model": recipe.name,
-        "set": brief(recipe).settings.model_dump(),
+        "model": spec.name,
+        "set": brief(spec).settings.model_dump(),
     }
     mirlink.train(out="saved.mirlink", **options)
     assert list(mirlink.predict(all=True, model="saved.mirlink")) == list(
@@ -107,17 +107,17 @@ def test_saving_and_loading_agree(recipe):
     )
 
 
-def test_the_seed_matters_only_where_there_is_chance(recipe):
+def test_the_seed_matters_only_where_there_is_chance(spec):
     first, second = (
-        replace(brief(recipe), seed=seed).fit(simulate(30, 12)).score() for seed in (0, 1)
+        replace(brief(spec), seed=seed).fit(simulate(30, 12)).score() for seed in (0, 1)
     )
-    assert np.array_equal(first, second) == (recipe.name == "popularity")
+    assert np.array_equal(first, second) == (spec.name == "popularity")
 
 
 def test_bad_settings_are_named():
     with pytest.raises(InputError, match=r'no setting "depth".*layers'):
-        Recipe.of("hgtmda", {"depth": 3})
+        ModelSpec.of("hgtmda", {"depth": 3})
     with pytest.raises(InputError, match="dropout=2"):
-        Recipe.of("hgtmda", {"dropout": "2"})
+        ModelSpec.of("hgtmda", {"dropout": "2"})
     with pytest.raises(InputError, match="multiple of heads"):
-        Recipe.of("hgtmda", {"heads": 3})
+        ModelSpec.of("hgtmda", {"heads": 3})

@@ -10,13 +10,10 @@ from pathlib import Path
 import pytest
 
 import mirlink
+from mirlink.storage.cache import LAYERS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = Path(mirlink.__file__).parent
-LAYERS = (
-    "errors arrays storage results names data similarity models evaluation analysis report api"
-    " web cli"
-).split()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -40,10 +37,10 @@ def test_imports_run_one_way():
 
 
 def test_every_public_name_is_there_and_documented():
-    reference = (ROOT / "docs/commands.md").read_text("utf-8")
+    sources = (ROOT / "docs/commands.md").read_text("utf-8")
     for name in dir(mirlink):
         assert getattr(mirlink, name).__doc__
-        assert f"`{name}" in reference
+        assert f"`{name}" in sources
 
 
 def test_links_in_the_docs_lead_somewhere():

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 
 import mirlink
-from mirlink.data.benchmarks import read_matrix
-from mirlink.similarity import measures
+from mirlink import measures
 from mirlink.similarity.views import VIEWS, view
+from mirlink.sources.bench_495x383 import Bench495x383
 
 
 def test_gip_is_an_rbf_kernel():
@@ -91,7 +91,7 @@ def test_semantic_follows_the_published_matrices(real, benchmark, name, least):
 
 def test_misim_follows_the_published_matrix(real):
     """It was made from an earlier HMDD, and has zeros for the miRNAs that came later."""
-    published = read_matrix("bench-495x383/M_FSM.txt", real)
+    published = real.get(Bench495x383).misim()
     covered = (published > 0) & ~np.eye(len(published), dtype=bool)
     ours = view(mirlink.load_data("bench-495x383"), "mirna_misim").values
     assert np.corrcoef(ours[covered], published[covered])[0, 1] > 0.4

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import mirlink
 from miniature import write_workbook
-from mirlink.data.tables import Upload, read_disease_list, read_mirna_list, read_mirna_table
 from mirlink.errors import InputError
+from mirlink.tables.table import Upload, read_disease_list, read_mirna_list, read_mirna_table
 
 PAIRS = [
     ["hsa-mir-21", "Carcinoma, Non-Small-Cell Lung"],
@@ -54,7 +54,9 @@ def savings(draw):
 
 def pairs_of(source, **options):
     data = mirlink.load_data(source, **options)
-    return {(data.mirnas[i], data.diseases[j]) for i, j in zip(*data.known.nonzero(), strict=True)}
+    return {
+        (data.mirnas[i], data.diseases[j]) for i, j in zip(*data.is_known.nonzero(), strict=True)
+    }
 
 
 @given(
@@ -191,5 +193,5 @@ def test_any_bytes_give_data_or_a_message(mini, content):
     except InputError as error:
         message = str(error)
     else:
-        message = data.name * bool(data.known.any())
+        message = data.name * bool(data.is_known.any())
     assert "noise" in message

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from mirlink.analysis.predictor import Predictor as Predictor
     from mirlink.api.lists import annotate as annotate
     from mirlink.api.lists import enrich as enrich
-    from mirlink.api.lists import resolve as resolve
     from mirlink.api.predict import demo as demo
     from mirlink.api.predict import explain as explain
     from mirlink.api.predict import methods as methods
@@ -26,11 +25,12 @@ if TYPE_CHECKING:
     from mirlink.api.reproduce import reproduce as reproduce
     from mirlink.api.research import evaluate as evaluate
     from mirlink.api.research import tune as tune
+    from mirlink.api.resolve import resolve as resolve
     from mirlink.api.sources import fetch_data as fetch_data
     from mirlink.api.sources import list_data as list_data
     from mirlink.data.dataset import Dataset as Dataset
-    from mirlink.data.load import load_data as load_data
     from mirlink.errors import MirlinkError as MirlinkError
+    from mirlink.loading.load import load_data as load_data
     from mirlink.models.base import Model as Model
     from mirlink.models.base import Settings as Settings
     from mirlink.results.result import Result as Result
@@ -40,13 +40,14 @@ if TYPE_CHECKING:
 # Imported on first use, so that `mirlink --help` loads no scientific library.
 _HOMES = {
     "analysis.predictor": ["Predictor"],
-    "api.lists": ["annotate", "enrich", "resolve"],
+    "api.lists": ["annotate", "enrich"],
+    "api.resolve": ["resolve"],
     "api.predict": ["demo", "explain", "methods", "predict", "train", "trust"],
     "api.reproduce": ["reproduce"],
     "api.research": ["evaluate", "tune"],
     "api.sources": ["fetch_data", "list_data"],
     "data.dataset": ["Dataset"],
-    "data.load": ["load_data"],
+    "loading.load": ["load_data"],
     "errors": ["MirlinkError"],
     "models.base": ["Model", "Settings"],
     "results.result": ["Result"],

@@ -1,6 +1,7 @@
-"""Names for the array types used throughout."""
+"""Names for the array types used throughout, and for the two axes of an association matrix."""
 
-from typing import Any, TypeAlias
+from enum import IntEnum
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,30 @@ Array: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+
+Value = TypeVar("Value")
+
+
+class Axis(IntEnum):
+    """A matrix has a row for each miRNA and a column for each disease."""
+
+    MIRNA = 0
+    DISEASE = 1
+
+    @property
+    def other(self) -> "Axis":
+        return Axis(1 - self)
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+class ByAxis(NamedTuple, Generic[Value]):
+    """One value for the miRNAs and one for the diseases. An `Axis` indexes it."""
+
+    mirna: Value
+    disease: Value
 
 
 def ratio(numerator: Array, denominator: Array) -> Floats:

@@ -11,10 +11,10 @@ from mirlink.analysis import pairs
 from mirlink.analysis.lists import some
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.resolving import resolutions
-from mirlink.data.headers import as_number, header_key
-from mirlink.data.tables import Table
 from mirlink.names.resolution import Resolution
 from mirlink.results.result import Result
+from mirlink.tables.headers import as_number, header_key
+from mirlink.tables.table import Table
 
 ARM_NOTE = "HMDD does not tell the -5p arm from the -3p: both arms of a miRNA get the same answer."
 _SHOWN = ("mirna", "status", "score", "hit_rate", "papers", "reported_direction", "agrees", "note")
@@ -30,7 +30,7 @@ def annotate_table(predictor: Predictor, table: Table, column: int, disease: str
     @functools.cache
     def row_of(name: str) -> int:
         """Of several loci that one name stands for, the best known. -1 if there is none."""
-        rows = labels.find_offered(name)
+        rows = labels.find_candidates(name)
         return max(
             rows,
             key=lambda row: (predictor.statuses[row, place], predictor.scores[row, place]),

@@ -7,15 +7,15 @@ import numpy as np
 
 from mirlink.arrays import Bools, Floats
 from mirlink.data.dataset import Dataset
+from mirlink.data.hierarchy import new_pairs
 from mirlink.data.kinds import has_kinds
-from mirlink.data.side import implied
 from mirlink.errors import InputError
 from mirlink.evaluation.metrics import TOP
 from mirlink.evaluation.outcome import headline, judge_kinds, kind_metrics
 from mirlink.evaluation.splits import make_split
 from mirlink.models.base import checked_scores
 from mirlink.models.ensemble.model import Ensemble
-from mirlink.models.registry import Recipe
+from mirlink.models.registry import ModelSpec
 
 LEAST_LATER_PAIRS = 100
 KIND_MARGIN = 0.03  # a smaller lead over the baseline may be noise
@@ -23,7 +23,7 @@ _BAND_EDGES = (0, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000)
 _KIND_METRICS = {"class": "class_top1", "direction": "direction_accuracy", "causal": "causal_auc"}
 
 
-def back_test(recipe: Recipe, data: Dataset) -> dict[str, Any] | None:
+def back_test(spec: ModelSpec, data: Dataset) -> dict[str, Any] | None:
     """Hold back the latest quarter of the pairs. None if the data has too few dates for that."""
     dated = data.first_reports[data.first_reports > 0]
     if len(dated) < LEAST_LATER_PAIRS:
@@ -34,11 +34,11 @@ def back_test(recipe: Recipe, data: Dataset) -> dict[str, Any] | None:
     except InputError:
         return None
     train = split.train(split.folds[0])
-    new = ~train.known & ~implied(train) & train.offered[:, None]
-    later = split.data.known & new
+    new = new_pairs(train) & split.data.followed_from(cutoff)
+    later = split.data.is_known & new
     if not LEAST_LATER_PAIRS <= later.sum() < new.sum():
         return None
-    models = {"model": recipe.fit(train), "popularity": Recipe.of("popularity").fit(train)}
+    models = {"model": spec.fit(train), "popularity": ModelSpec.of("popularity").fit(train)}
     rankers = {name: checked_scores(model, train) for name, model in models.items()}
     return {
         "cutoff_pmid": cutoff,

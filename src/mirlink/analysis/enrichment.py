@@ -37,7 +37,7 @@ def enrich_list(
         raise InputError(
             f"No name of the list is a miRNA of {data.name}. " + " ".join(notes[len(data.notes) :])
         )
-    universe = data.offered
+    universe = data.is_candidate
     if background is not None:
         universe = labels.marks(background)
         notes += unplaced_notes("the background", background, labels, "left out")
@@ -75,7 +75,7 @@ def enrich_list(
             "set_size": sets.sum(axis=0)[order],
             "mirnas": ["; ".join(mirnas[own]) for own in sets[chosen].T[order]],
         },
-        provenance(data.name, data.sources, test=test),
+        provenance(data.name, data.checksums, test=test),
         notes,
         ("disease", "overlap", "expected", "fold_enrichment", "p_value", "fdr", "set_size"),
     )

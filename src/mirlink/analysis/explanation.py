@@ -11,10 +11,10 @@ from mirlink.analysis import pairs
 from mirlink.analysis.predictor import Predictor
 from mirlink.arrays import Floats
 from mirlink.data.dataset import Dataset
-from mirlink.data.validation import read_databases
 from mirlink.results.formats import readable
 from mirlink.results.result import Result
 from mirlink.similarity.views import view
+from mirlink.sources.findings import Pair
 
 if TYPE_CHECKING:
     from mirlink.models.ensemble.model import Reasons
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Support: TypeAlias = list[dict[str, Floats]]
 """By relation, what each other miRNA's link lends to a pair; then each other disease's."""
 
-MOST_LINKS, MOST_GENES = 8, 25
+MOST_LINKS = 8
 
 SECTIONS = {
     "paper": "Papers on this pair",
@@ -35,31 +35,6 @@ SECTIONS = {
     "database": "Other databases, which the model does not see",
 }
 _COLUMNS = ("section", "item", "value", "detail", "category", "causal", "pmids", "url")
-_CONTRIBUTIONS = {
-    "mirna": "How much, and in what company, the miRNA is studied",
-    "disease": "How much, and in what company, the disease is studied",
-    "pair:popularity": "Links of equally studied miRNAs and diseases",
-    "pair:patterns": "Links of miRNAs and diseases with like records",
-    "pair:mirbase": "Links of related miRNAs",
-    "pair:diseases": "Links of related diseases",
-    "pair:mirtarbase": "Target genes",
-}
-_RELATIONS = {
-    "ridge": "like records",
-    "cosine": "like records",
-    "sequence": "like precursor",
-    "mature": "like mature sequence",
-    "family": "same family",
-    "seed": "same seed",
-    "cluster": "same genomic cluster",
-    "twin": "another locus",
-    "targets": "shared targets",
-    "semantic": "near in MeSH",
-    "branch": "near in MeSH",
-    "genes": "shared genes",
-    "broader": "a broader disease",
-    "narrower": "a subtype",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -71,8 +46,8 @@ class Explanation(Result):
     def section(self, name: str) -> list[dict[str, Any]]:
         return [row for row in self if row["section"] == name]
 
-    def surroundings(self) -> dict[str, Any]:
-        return {"pair": self.pair, **super().surroundings()}
+    def metadata(self) -> dict[str, Any]:
+        return {"pair": self.pair, **super().metadata()}
 
     def __str__(self) -> str:
         facts = [
@@ -112,13 +87,13 @@ def explain_pair(predictor: Predictor, mirna: str, disease: str) -> Explanation:
     findings += _papers(predictor, row, column)
     if predictor.takes_unseen:
         reasons = predictor.ensemble.reasons(row, column)
-        if not data.known[row, column]:  # a known pair rests on its papers
+        if not data.is_known[row, column]:  # a known pair rests on its papers
             findings += _contributions(reasons)
-        support = _support_by_relation(reasons)
+        support = list(reasons.links)
     else:
         support = _support_by_similarity(data, row, column)
     findings += _links(data, row, column, support)
-    if data.reference:
+    if data.sources:
         findings += _outside_evidence(predictor, row, column)
     unseen = [
         label
@@ -173,26 +148,25 @@ def _papers(predictor: Predictor, row: int, column: int) -> Iterator[dict[str, A
 
 
 def _contributions(reasons: "Reasons") -> Iterator[dict[str, Any]]:
-    for start, title in _CONTRIBUTIONS.items():
-        if added := [value for name, value in reasons.added.items() if name.startswith(start)]:
-            yield {"section": "contribution", "item": title, "value": sum(added)}
+    from mirlink.models.ensemble.features import LabelFeature
+
+    totals: dict[str, float] = {}
+    for feature, value in reasons.added.items():
+        title = feature.group.title
+        if isinstance(feature, LabelFeature):
+            noun = ("miRNA", "disease")[feature.axis]
+            title = f"How much, and in what company, the {noun} is studied"
+        totals[title] = totals.get(title, 0) + value
+    for title, value in totals.items():
+        yield {"section": "contribution", "item": title, "value": value}
     yield {"section": "baseline", "item": "An average pair", "value": reasons.baseline}
 
 
-def _support_by_relation(reasons: "Reasons") -> Support:
-    support: Support = [{}, {}]
-    for axis, own in enumerate(reasons.links):
-        for name, values in own.items():
-            if relation := _RELATIONS.get(name.split(".")[1]):
-                support[axis][relation] = support[axis].get(relation, 0) + values
-    return support
-
-
 def _support_by_similarity(data: Dataset, row: int, column: int) -> Support:
-    mirnas = view(data, "mirna_sequence").values[row] * data.known[:, column]
-    diseases = view(data, "disease_ds1").values[column] * data.known[row]
+    mirnas = view(data, "mirna_sequence").values[row] * data.is_known[:, column]
+    diseases = view(data, "disease_ds1").values[column] * data.is_known[row]
     mirnas[row] = diseases[column] = 0
-    return [{_RELATIONS["sequence"]: mirnas}, {_RELATIONS["semantic"]: diseases}]
+    return [{"like precursor": mirnas}, {"near in MeSH": diseases}]
 
 
 def _links(data: Dataset, row: int, column: int, support: Support) -> Iterator[dict[str, Any]]:
@@ -218,24 +192,11 @@ def _links(data: Dataset, row: int, column: int, support: Support) -> Iterator[d
 
 
 def _outside_evidence(predictor: Predictor, row: int, column: int) -> Iterator[dict[str, Any]]:
-    reference = predictor.data.reference
-    assert reference
-    mirna, disease = predictor.mirnas.identities[row], predictor.diseases.identities[column]
-    genes = set(reference.disease_genes.get(disease, ()))
-    shared: dict[str, list[int]] = {}
-    for gene, symbol, pmid in reference.targets.get(mirna, ()):
-        if gene in genes:
-            shared.setdefault(symbol, []).append(pmid)
-    for symbol in sorted(shared, key=lambda symbol: (-len(set(shared[symbol])), symbol))[
-        :MOST_GENES
-    ]:
-        yield {"section": "shared_gene", "item": symbol, **_cited(shared[symbol])}
-    for name, listed in read_databases(reference).items():
-        yield {
-            "section": "database",
-            "item": name,
-            "detail": "listed" if mirna in listed.get(disease, ()) else "not listed",
-        }
+    pair = Pair(predictor.mirnas.identities[row], predictor.diseases.identities[column])
+    for source in predictor.data.sources.all():
+        for one in source.findings(pair):
+            about = {"item": one.item, "value": one.value, "detail": one.detail}
+            yield {"section": one.section.name, **about, **_cited(one.pmids)}
 
 
 def _lines(row: Mapping[str, Any]) -> Iterator[str]:

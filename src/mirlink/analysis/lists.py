@@ -9,7 +9,7 @@ def unplaced_notes(what: str, names: Sequence[str], labels: Labels, fate: str) -
     """A sentence for the ambiguous names, one for the unknown, and one for those the data lacks."""
     groups: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
-        if not labels.find_offered(name):
+        if not labels.find_candidates(name):
             resolution = labels.resolve(name)
             groups.setdefault(
                 "not in the data" if resolution.name else resolution.match, []

@@ -36,7 +36,7 @@ def describe(predictor: Predictor, rows: Ints, columns: Ints) -> dict[str, Any]:
         "score": predictor.scores[rows, columns],
         "status": Coded(STATUSES, statuses),
     }
-    is_candidate = (statuses == NEW) & (unseen == 0) & data.offered[rows]
+    is_candidate = (statuses == NEW) & (unseen == 0) & data.is_candidate[rows]
     if test := predictor.facts["back_test"]:
         table["hit_rate"] = np.where(
             is_candidate, _hit_rates(test, predictor.ranks_of("scores", table["score"])), np.nan

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
-from mirlink.data import side
+from mirlink.data import hierarchy
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
-from mirlink.data.reference import Reference
+from mirlink.data.stored import dataset_bundle, read_dataset
 from mirlink.results.provenance import provenance
+from mirlink.sources.access import Sources
 from mirlink.storage.bundle import Bundle, nest, unnest
 from mirlink.storage.files import PathLike
 
 if TYPE_CHECKING:
     from mirlink.models.ensemble.model import Ensemble
 
-FORMAT = 1
+FORMAT = 2
 STATUSES = ("new", "implied", "known")
 NEW, IMPLIED, KNOWN = range(3)
 
@@ -28,7 +29,7 @@ NEW, IMPLIED, KNOWN = range(3)
 class Predictor:
     """A fitted model, as `train` returns it. Pass it to any function as `model`.
 
-    `facts` has `recipe`, `back_test`, `kinds` and, for the ensemble, `networks` and `spare_mirnas`.
+    `facts` has `spec`, `back_test`, `kinds` and, for the ensemble, `networks` and `spare_mirnas`.
     `arrays` has `scores`, `implied`, the ladders of `ranks_of` and, for the ensemble, `kinds`, its
     networks, and `spare_scores` for the miRBase miRNAs that the data lacks.
     """
@@ -38,7 +39,7 @@ class Predictor:
     arrays: Mapping[str, Array]
 
     def __repr__(self) -> str:
-        return f"<Predictor {self.facts['recipe']['model']} on {self.data.name}>"
+        return f"<Predictor {self.facts['spec']['model']} on {self.data.name}>"
 
     @property
     def scores(self) -> Floats:
@@ -47,7 +48,7 @@ class Predictor:
     @cached_property
     def statuses(self) -> Ints:
         """Each pair's position in `STATUSES`."""
-        return self.data.known * np.int8(KNOWN) + self.arrays["implied"]
+        return self.data.is_known * np.int8(KNOWN) + self.arrays["implied"]
 
     @cached_property
     def mirnas(self) -> Labels:
@@ -59,7 +60,7 @@ class Predictor:
 
     @cached_property
     def narrower(self) -> Bools:
-        return side.narrower(self.data)
+        return hierarchy.narrower(self.data)
 
     def stems_of(self, row: int) -> list[int]:
         """The rows, such as `hsa-mir-29`, whose papers may be about this miRNA."""
@@ -68,7 +69,7 @@ class Predictor:
     @cached_property
     def _stems(self) -> dict[str, list[int]]:
         stems: dict[str, list[int]] = {}
-        for row in np.flatnonzero(~self.data.offered).tolist():
+        for row in np.flatnonzero(~self.data.is_candidate).tolist():
             for member in self.mirnas.resolve(self.data.mirnas[row]).options:
                 stems.setdefault(member, []).append(row)
         return stems
@@ -77,7 +78,7 @@ class Predictor:
     def provenance(self) -> dict[str, Any]:
         return provenance(
             self.data.name,
-            {**self.data.sources, **self.facts["side_sources"]},
+            {**self.data.checksums, **self.facts["side_sources"]},
             **self.facts["recipe"],
         )
 
@@ -90,12 +91,12 @@ class Predictor:
         """The stored networks, reading this predictor's data."""
         from mirlink.models.ensemble.model import Ensemble, EnsembleSettings
 
-        recipe, bundle = (
+        spec, bundle = (
             self.facts["recipe"],
             Bundle(self.facts["networks"], unnest("networks", dict(self.arrays))),
         )
         return Ensemble.from_bundle(
-            bundle, self.data, EnsembleSettings(**recipe["settings"]), recipe["seed"]
+            bundle, self.data, EnsembleSettings(**spec["settings"]), spec["seed"]
         )
 
     def ranks_of(self, ladder: str, values: Floats) -> Floats:
@@ -122,7 +123,7 @@ class Predictor:
         )
         scores, implied = (np.pad(self.arrays[name], padding) for name in ("scores", "implied"))
         if new_diseases:
-            implied = side.implied(data)
+            implied = hierarchy.implied(data)
         spare = {name: index for index, name in enumerate(self.facts["spare_mirnas"])}
         arrays = {**self.arrays, "scores": scores, "implied": implied}
         larger = Predictor(data, {**self.facts, "spare_mirnas": []}, arrays)
@@ -146,22 +147,20 @@ class Predictor:
 
     def save(self, path: PathLike) -> None:
         """Write a file that holds the model, its labels and its evidence, and no code."""
-        data = self.data.to_bundle()
+        data = dataset_bundle(self.data)
         facts = {"model_format": FORMAT, "data": data.facts, "predictor": dict(self.facts)}
         Bundle(facts, nest("data", data.arrays) | nest("predictor", dict(self.arrays))).save(path)
 
     @classmethod
-    def load(cls, path: PathLike, reference: Reference) -> "Predictor":
+    def load(cls, path: PathLike, sources: Sources) -> "Predictor":
         bundle = Bundle.load_stored(path, "model", FORMAT)
-        data = Dataset.from_bundle(
-            Bundle(bundle.facts["data"], unnest("data", bundle.arrays)), reference
-        )
+        data = read_dataset(Bundle(bundle.facts["data"], unnest("data", bundle.arrays)), sources)
         return cls(data, bundle.facts["predictor"], unnest("predictor", bundle.arrays))
 
 
 def score_arrays(data: Dataset, scores: Floats) -> dict[str, Array]:
-    implied = side.implied(data)
-    new = ~data.known & ~implied & data.offered[:, None]
+    implied = hierarchy.implied(data)
+    new = ~data.is_known & ~implied & data.is_candidate[:, None]
     ladders = {"scores": _ladder(scores, new), "popularity": _ladder(data.popularity(), new)}
     return {"scores": scores, "implied": implied, **nest("ladder", ladders)}
 

@@ -57,7 +57,7 @@ class Ranker:
     def _best(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
         predictor = self.predictor
         is_new = predictor.statuses[rows, columns] == NEW
-        listed = np.where(is_new, predictor.data.offered[rows], self.include_known)
+        listed = np.where(is_new, predictor.data.is_candidate[rows], self.include_known)
         rows, columns = rows[listed], columns[listed]
         keys = (
             predictor.scores[rows, columns]

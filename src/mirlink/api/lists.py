@@ -1,12 +1,9 @@
-"""`resolve`, `annotate` and `enrich`: the commands that take a user's names."""
+"""`annotate` and `enrich`: the commands that take a user's table of miRNAs."""
 
-from collections.abc import Sequence
 from typing import Unpack
 
 from mirlink.analysis.annotation import annotate_table
 from mirlink.analysis.enrichment import enrich_list
-from mirlink.analysis.resolving import resolutions
-from mirlink.api.opening import ModelOptions, inputs_of, open_predictor
 from mirlink.api.options import (
     DataOptions,
     check_names,
@@ -14,45 +11,14 @@ from mirlink.api.options import (
     check_table_target,
     delivered,
     read_options,
-    reference_at,
 )
-from mirlink.data.load import load_data
+from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.data.hierarchy import implied
 from mirlink.data.lookup import Labels
-from mirlink.data.reference import MESH, MIRBASE
-from mirlink.data.side import implied
-from mirlink.data.tables import TableSource, read_disease_list, read_mirna_list, read_mirna_table
-from mirlink.errors import InputError, require_choice
-from mirlink.results.provenance import provenance
+from mirlink.loading.load import load_data
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike
-
-
-def resolve(
-    kind: str,
-    name: str | Sequence[str] = (),
-    *more_names: str,
-    file: "TableSource | None" = None,
-    out: PathLike | None = None,
-    mirror: PathLike | None = None,
-) -> Result:
-    """What each name means. `kind` is `mirna` or `disease`; `file` has one name a line."""
-    require_choice("kind", kind := kind.lower(), ("mirna", "disease"))
-    check_table_target(out, file)
-    texts = [*([name] if isinstance(name, str) else name), *more_names]
-    if file is not None:
-        texts += read_mirna_list(file) if kind == "mirna" else read_disease_list(file)
-    if not texts:
-        raise InputError("Give the names to resolve, or --file.")
-    reference = reference_at(mirror)
-    names = reference.mirnas if kind == "mirna" else reference.diseases
-    facts = (
-        provenance("miRBase 22", reference.checksums(MIRBASE))
-        if kind == "mirna"
-        else provenance("MeSH 2022", reference.checksums(MESH))
-    )
-    return delivered(
-        Result(Result.columns_of(resolutions(texts, names.resolve, names.suggest)), facts), out
-    )
+from mirlink.tables.table import TableSource, read_mirna_list, read_mirna_table
 
 
 def annotate(
@@ -92,7 +58,9 @@ def enrich(
     names = read_mirna_list(file, column)
     others = None if background is None else read_mirna_list(background)
     data = load_data(options.get("data"), **read_options(options))
-    result = enrich_list(Labels.mirnas(data), data, data.known | implied(data), names, others, test)
+    result = enrich_list(
+        Labels.mirnas(data), data, data.is_known | implied(data), names, others, test
+    )
     if plot is not None:
         from mirlink.report import plots
 

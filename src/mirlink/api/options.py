@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, cast
 
-from mirlink.data.load import DataSource, ReadOptions
-from mirlink.data.reference import Reference
-from mirlink.data.sources import Store
 from mirlink.errors import InputError, require_choice
+from mirlink.loading.load import DataSource, ReadOptions
 from mirlink.results.formats import format_of
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike, check_target
@@ -46,10 +44,6 @@ def read_options(options: Mapping[str, object]) -> ReadOptions:
         ReadOptions,
         {name: options[name] for name in ReadOptions.__annotations__ if name in options},
     )
-
-
-def reference_at(mirror: PathLike | None) -> Reference:
-    return Reference.of(Store.at(mirror))
 
 
 def check_table_target(out: PathLike | None, *inputs: object) -> None:

@@ -9,13 +9,13 @@ from mirlink.analysis.lists import unplaced_notes
 from mirlink.analysis.pairs import UNSEEN_NOTE
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.ranking import Ranker
-from mirlink.api.opening import ModelOptions, inputs_of, open_predictor
 from mirlink.api.options import check_plot_target, check_table_target, delivered
-from mirlink.data.tables import TableSource, read_mirna_list
+from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
 from mirlink.errors import DataUnavailableError, InputError
 from mirlink.report.methods import methods_paragraph
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike, check_target
+from mirlink.tables.table import TableSource, read_mirna_list
 
 if TYPE_CHECKING:
     from mirlink.analysis.explanation import Explanation
@@ -153,7 +153,7 @@ def _by_disease(ranker: Ranker, diseases: Sequence[str], detected: Sequence[str]
 
 def _by_mirna(ranker: Ranker, mirnas: Sequence[str], sequences: dict[str, str] | None) -> Result:
     predictor = ranker.predictor
-    if sequences and not (predictor.takes_unseen and predictor.data.reference):
+    if sequences and not (predictor.takes_unseen and predictor.data.sources):
         raise InputError("--sequence needs the ensemble, and data with real miRNAs.")
     if sequences and (predictor.mirnas.find(mirnas[0]) or predictor.mirnas.resolve(mirnas[0]).name):
         raise InputError(f'"{mirnas[0]}" is a known name. Leave out --sequence, or choose another.')

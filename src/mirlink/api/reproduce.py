@@ -8,19 +8,19 @@ from typing import Any
 
 from mirlink.api.options import check_folder_target
 from mirlink.data.dataset import Dataset
-from mirlink.data.load import load_data
-from mirlink.data.tables import TableSource
-from mirlink.data.validation import Listings, listings, read_databases
 from mirlink.errors import require_choice
 from mirlink.evaluation.case_studies import CaseStudies
 from mirlink.evaluation.experiments import VERSIONS, Experiments
 from mirlink.evaluation.papers import PAPERS
 from mirlink.evaluation.runner import Runner
+from mirlink.loading.load import load_data
 from mirlink.report import plots
 from mirlink.report.folder import ReportFolder
 from mirlink.results.provenance import provenance
 from mirlink.results.result import Result
+from mirlink.sources.listings import Listings, listings, read_databases
 from mirlink.storage.files import PathLike
+from mirlink.tables.table import TableSource
 
 log = logging.getLogger(__name__)
 
@@ -77,11 +77,11 @@ def reproduce(
         log.info("Running %s.", part)
         parts[part] = _run_part(part, experiments, databases, report)
     settings = {
-        version: experiments.recipe(paper, {}, leaky).describe()["settings"]
+        version: experiments.spec(paper, {}, leaky).describe()["settings"]
         for version, leaky in zip(VERSIONS, (True, False), strict=False)
     }
     facts = provenance(
-        data.name, data.sources, model=paper, settings=settings, seed=seed, quick=quick
+        data.name, data.checksums, model=paper, settings=settings, seed=seed, quick=quick
     )
     report.finish(facts)
     rows = [_common_form(part, row) for part, table in parts.items() for row in table]
@@ -125,8 +125,7 @@ def _run_part(
 def _databases(
     data: Dataset, validation: "TableSource | None", mirror: PathLike | None
 ) -> dict[str, Listings]:
-    assert data.reference
-    databases = read_databases(data.reference)
+    databases = read_databases(data.sources)
     if validation is None:
         return databases
     own = load_data(validation, mirror=mirror)
@@ -136,7 +135,7 @@ def _databases(
         (own.mirnas[i], own.diseases[j])
         for i, j in zip(own.evidence.mirna, own.evidence.disease, strict=True)
     }
-    return databases | {own.name: listings(pairs, data.reference)}
+    return databases | {own.name: listings(pairs, data.sources)}
 
 
 def _common_form(part: str, row: Mapping[str, Any]) -> dict[str, Any]:

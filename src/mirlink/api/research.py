@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from mirlink.api.opening import is_saved
 from mirlink.api.options import (
     DataOptions,
     FitOptions,
@@ -16,9 +15,8 @@ from mirlink.api.options import (
     check_table_target,
     delivered,
     read_options,
-    reference_at,
 )
-from mirlink.data.load import load_data
+from mirlink.api.predictors import is_saved
 from mirlink.errors import InputError, require_choice
 from mirlink.evaluation import exchange
 from mirlink.evaluation.comparison import HEADLINE, Evaluation
@@ -26,11 +24,13 @@ from mirlink.evaluation.outcome import Outcome, blind_threshold, judge
 from mirlink.evaluation.runner import Runner, Task
 from mirlink.evaluation.splits import CUTOFF_PMID, SPLITS, Split, make_split
 from mirlink.evaluation.tuning import Search, inner_split
+from mirlink.loading.load import load_data
 from mirlink.models.base import Model
-from mirlink.models.registry import ModelSource, Recipe, find_model
+from mirlink.models.registry import ModelSource, ModelSpec, find_model
 from mirlink.results.formats import EXTENSIONS
 from mirlink.results.provenance import provenance
 from mirlink.results.result import Result
+from mirlink.sources.access import Sources
 from mirlink.storage.files import PathLike
 
 _REPORT_FILES = [
@@ -81,7 +81,7 @@ def evaluate(
     leaky, to_table = protocol == "published", _check_out(out, options.get("data"))
     check_folder_target(export_split, [options.get("data")], ["*.tsv"])
     models = _models(model or ("popularity" if scores or export_split else "ensemble"))
-    recipes = _recipes(models, options, leaky)
+    specs = _specs(models, options, leaky)
     lead = next((one for one in models if one.paper), Model)
     if split in SPLITS:
         if scores is not None:
@@ -103,8 +103,8 @@ def evaluate(
     if export_split is not None:
         exchange.export_split(made, export_split)
     outcomes = _outside(scores, made) if scores is not None else {}
-    outcomes |= _run(recipes, made, options, leaky)
-    settings = {name: recipe.describe()["settings"] for name, recipe in recipes.items()}
+    outcomes |= _run(specs, made, options, leaky)
+    settings = {name: spec.describe()["settings"] for name, spec in specs.items()}
     evaluation = Evaluation.of(
         made,
         outcomes,
@@ -143,20 +143,18 @@ def tune(
     check_names(options, ResearchOptions)
     require_choice("metric", metric, HEADLINE)
     to_table, seed = _check_out(out, options.get("data")), options.get("seed", 0)
-    recipe = Recipe.of(_models([model])[0], options.get("set"), seed, options.get("device", "cpu"))
+    spec = ModelSpec.of(_models([model])[0], options.get("set"), seed, options.get("device", "cpu"))
     space = grid or {
         name: values
-        for name, values in recipe.model.search_space.items()
+        for name, values in spec.model.search_space.items()
         if name not in (options.get("set") or {})
     }
     if not space:
-        raise InputError(
-            f"{recipe.name} has no settings to search. Name some with --grid NAME=A,B."
-        )
+        raise InputError(f"{spec.name} has no settings to search. Name some with --grid NAME=A,B.")
     data = load_data(options.get("data"), **read_options(options))
     outer = make_split(data, split, holdout=True, cutoff_pmid=cutoff_pmid, seed=seed)
     with Search.resumable(
-        recipe, inner_split(outer, folds, seed), metric, _runner(options)
+        spec, inner_split(outer, folds, seed), metric, _runner(options)
     ) as search:
         rows = search.grid(space) if grid else list(search.optimise(space, trials))
         baseline = search.popularity()[metric]
@@ -166,9 +164,9 @@ def tune(
         )
         best = {name: rows[0][name] for name in space}
         finalists = {
-            f"{recipe.name}, tuned": search.with_settings(best),
-            recipe.name: recipe,
-            "popularity": Recipe.of("popularity"),
+            f"{spec.name}, tuned": search.with_settings(best),
+            spec.name: spec,
+            "popularity": ModelSpec.of("popularity"),
         }
         held_out = Evaluation.of(outer, _run(finalists, outer, options, leaky=False))
     figures = "; ".join(
@@ -181,7 +179,7 @@ def tune(
         f"Best on the inner folds: {chosen}",
         f"{metric} on the held-out pairs: {figures}",
     ]
-    facts = provenance(data.name, data.sources, **recipe.describe(), best=best)
+    facts = provenance(data.name, data.checksums, **spec.describe(), best=best)
     tuning = Tuning(Result.columns_of(rows), facts, notes, best=best, held_out=held_out)
     if out is not None and not to_table:
         from mirlink.report.folder import write_tuning
@@ -209,9 +207,11 @@ def _models(given: ModelSource | Sequence[ModelSource]) -> list[type[Model]]:
     return [find_model(one) for one in listed]
 
 
-def _recipes(models: list[type[Model]], options: ResearchOptions, leaky: bool) -> dict[str, Recipe]:
+def _specs(
+    models: list[type[Model]], options: ResearchOptions, leaky: bool
+) -> dict[str, ModelSpec]:
     """Each setting goes to the models that have it. One that no model has is refused."""
-    given, recipes = dict(options.get("set") or {}), {}
+    given, specs = dict(options.get("set") or {}), {}
     orphans = {
         name for name in given if all(name not in one.settings_type.model_fields for one in models)
     }
@@ -221,18 +221,16 @@ def _recipes(models: list[type[Model]], options: ResearchOptions, leaky: bool) -
             for name, value in given.items()
             if name in orphans or name in one.settings_type.model_fields
         }
-        recipe = Recipe.of(
+        spec = ModelSpec.of(
             one,
             {**(one.paper_settings if leaky else {}), **own},
             options.get("seed", 0),
             options.get("device", "cpu"),
         )
-        if recipe.name in recipes:
-            raise InputError(
-                f'Two models are called "{recipe.name}". Give each class its own name.'
-            )
-        recipes[recipe.name] = recipe
-    return recipes
+        if spec.name in specs:
+            raise InputError(f'Two models are called "{spec.name}". Give each class its own name.')
+        specs[spec.name] = spec
+    return specs
 
 
 def _runner(options: ResearchOptions) -> Runner:
@@ -240,16 +238,16 @@ def _runner(options: ResearchOptions) -> Runner:
 
 
 def _run(
-    recipes: Mapping[str, Recipe], split: Split, options: ResearchOptions, leaky: bool
+    specs: Mapping[str, ModelSpec], split: Split, options: ResearchOptions, leaky: bool
 ) -> dict[str, list[Outcome]]:
     folds = range(len(split.folds))
     tasks = [
-        Task(split, fold, recipe, leaky, recipe.model.paper_threshold)
-        for recipe in recipes.values()
+        Task(split, fold, spec, leaky, spec.model.paper_threshold)
+        for spec in specs.values()
         for fold in folds
     ]
     outcomes = iter(_runner(options).run(tasks))
-    return {name: [next(outcomes) for _ in folds] for name in recipes}
+    return {name: [next(outcomes) for _ in folds] for name in specs}
 
 
 def _exported(path: PathLike, options: ResearchOptions) -> Split:
@@ -257,7 +255,7 @@ def _exported(path: PathLike, options: ResearchOptions) -> Split:
         raise InputError(
             f'--split "{path}" is neither an exported folder nor one of: {", ".join(SPLITS)}.'
         )
-    split = exchange.read_split(path, reference_at(options.get("mirror")))
+    split = exchange.read_split(path, Sources.at(options.get("mirror")))
     if options.get("data") is not None:
         name = load_data(options["data"], **read_options(options)).name
         if name != split.data.name:

@@ -5,52 +5,83 @@ from dataclasses import replace
 
 from mirlink import __version__
 from mirlink.api.options import check_table_target, delivered
-from mirlink.data.sources import HMDD_4, Store, sources
 from mirlink.errors import DataUnavailableError, require_choice
+from mirlink.loading.named import OPTIONAL
 from mirlink.results.result import Result
+from mirlink.sources.catalogue import entries, files
+from mirlink.sources.store import Store
 from mirlink.storage.files import PathLike
 
 
 def list_data(*, mirror: PathLike | None = None, out: PathLike | None = None) -> Result:
-    """Every source file, its terms, and whether it is here."""
+    """List every public source file, with its terms and whether it is here.
+
+    Parameters
+    ----------
+    mirror
+        A folder to look in, instead of the cache.
+    out
+        A file to write the table to.
+
+    Returns
+    -------
+    Result
+        A row for each file, with its source, citation, address and checksum.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> "mirbase" in mirlink.list_data()["source"]
+    True
+    """
     check_table_target(out)
     store = Store.at(mirror)
     rows = [
-        {
-            "source": path.split("/")[0],
-            "file": path,
-            "present": store.has(path),
-            "bytes": source.bytes,
-        }
-        | {"terms": source.terms, "url": source.urls[0], "sha256": source.sha256}
-        for path, source in sources().items()
+        {"source": entry.name, "file": path, "present": store.has(path), "bytes": file.bytes}
+        | {"terms": entry.terms, "gives": entry.gives, "citation": entry.citation}
+        | {"url": file.urls[0], "sha256": file.sha256}
+        for entry in entries().values()
+        for path in entry.paths
+        for file in [files()[path]]
     ]
     notes = [f"Files are read from {store.location('')}."]
-    return delivered(
-        Result(
-            Result.columns_of(rows),
-            {"version": __version__},
-            notes,
-            ("file", "present", "bytes", "terms"),
-        ),
-        out,
-    )
+    shown = ("source", "file", "present", "bytes", "terms")
+    return delivered(Result(Result.columns_of(rows), {"version": __version__}, notes, shown), out)
 
 
 def fetch_data(source: str | Sequence[str] = (), *, mirror: PathLike | None = None) -> Result:
-    """Download and check the named sources, or all. Afterwards no command needs a network."""
+    """Download and check source files, so that no later command needs a network.
+
+    Parameters
+    ----------
+    source
+        The sources to fetch, as `list_data` names them. Default: all.
+    mirror
+        A folder whose files to check. Nothing is downloaded then.
+
+    Returns
+    -------
+    Result
+        The table of `list_data`, afterwards.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> files = mirlink.fetch_data("mirbase")
+    >>> all(row["present"] for row in files if row["source"] == "mirbase")
+    True
+    """
     chosen = [source] if isinstance(source, str) else list(source)
-    folders = dict.fromkeys(["hmdd", *(path.split("/")[0] for path in sources())])
     for name in chosen:
-        require_choice("source", name, folders)
+        require_choice("source", name, entries())
     store, notes = Store.at(mirror), []
-    for path in sources():
-        if not chosen or path.startswith(tuple(chosen)):
-            try:
+    for name in chosen or entries():
+        try:
+            for path in entries()[name].paths:
                 store.get(path)
-            except DataUnavailableError as error:
-                if path != HMDD_4 or "hmdd-4.0" in chosen:
-                    raise
-                notes.append(f"{error} Until then, hmdd is v3.2 alone.")
+        except DataUnavailableError as error:
+            if name != OPTIONAL or chosen:
+                raise
+            notes.append(f"{error} Until then, mirlink does without it.")
     listed = list_data(mirror=mirror)
     return replace(listed, notes=[*listed.notes, *notes])

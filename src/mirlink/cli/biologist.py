@@ -7,8 +7,6 @@ import click
 import mirlink
 from mirlink.cli import shared
 
-_PLOT = click.option("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
-
 
 @click.command()
 @click.argument("disease", nargs=-1)
@@ -37,47 +35,7 @@ def explain(**arguments: Any) -> None:
 
 
 @click.command()
-@click.argument("file")
-@click.option("--disease", required=True)
-@shared.column
-@shared.output
-@shared.model
-def annotate(**arguments: Any) -> None:
-    """Add status, score and papers to your table of miRNAs."""
-    shared.call("annotate", arguments)
-
-
-@click.command()
-@click.argument("file")
-@click.option("--background", metavar="FILE", help="All the miRNAs that you could have found.")
-@click.option(
-    "--test",
-    type=click.Choice(["matched", "hypergeometric"]),
-    default="matched",
-    help="matched allows for how well studied each miRNA is.",
-)
-@shared.column
-@_PLOT
-@shared.output
-@shared.data
-def enrich(**arguments: Any) -> None:
-    """Find diseases over-represented in a list of miRNAs."""
-    shared.call("enrich", arguments, most_rows=20)
-
-
-@click.command()
-@click.argument("kind", type=click.Choice(["mirna", "disease"], case_sensitive=False))
-@click.argument("name", nargs=-1)
-@click.option("--file", metavar="FILE", help="One name a line.")
-@shared.output
-@shared.mirror
-def resolve(**arguments: Any) -> None:
-    """Say what each miRNA or disease NAME means."""
-    shared.call("resolve", arguments)
-
-
-@click.command()
-@_PLOT
+@shared.plot
 @shared.output
 @shared.model
 def trust(**arguments: Any) -> None:
@@ -115,4 +73,4 @@ def serve(**arguments: Any) -> None:
     mirlink.serve(**arguments)
 
 
-COMMANDS = [predict, explain, annotate, enrich, resolve, trust, methods, demo, serve]
+COMMANDS = [predict, explain, trust, methods, demo, serve]

@@ -8,13 +8,20 @@ from typing import NoReturn
 import click
 
 from mirlink import __version__
-from mirlink.cli import biologist, researcher
-from mirlink.cli.shared import drop_output
+from mirlink.cli import biologist, data, lists, reproduce, researcher, resolve
+from mirlink.cli.shared import drop_output, with_flags
 from mirlink.errors import MirlinkError
 
 
 @click.group(
-    commands=[*biologist.COMMANDS, *researcher.COMMANDS],
+    commands=[
+        *biologist.COMMANDS,
+        *lists.COMMANDS,
+        *researcher.COMMANDS,
+        resolve.resolve,
+        reproduce.reproduce,
+        data.data,
+    ],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "show_default": True,
@@ -40,7 +47,7 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         _stop("Interrupted.", 130)
     except MirlinkError as error:
-        _stop(f"Error: {error}", 2)
+        _stop(f"Error: {with_flags(str(error), cli)}", 2)
     except MemoryError:
         _stop("Error: out of memory. Use less data, smaller settings or --jobs 1.", 1)
     except OSError as error:

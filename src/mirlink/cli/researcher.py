@@ -1,4 +1,4 @@
-"""The commands that fit, compare and tune models, and fetch their data."""
+"""The commands that fit, compare and tune models."""
 
 from typing import Any
 
@@ -88,50 +88,4 @@ def tune(grid: dict[str, str], **arguments: Any) -> None:
     shared.call("tune", arguments | {"grid": values}, to_folder=True)
 
 
-@click.command()
-@click.argument("paper", type=click.Choice(["hgtmda", "mkfgcnii"], case_sensitive=False))
-@click.option(
-    "--only",
-    metavar="PARTS",
-    help="Of cross-validation, comparison, sweeps, case-studies; "
-    "independent, ablation (hgtmda); depth (mkfgcnii).",
-)
-@click.option("--quick", is_flag=True, help="A smoke run: one epoch, one fold.")
-@click.option(
-    "--validation", metavar="FILE", help="Further pairs to check the case studies against."
-)
-@click.option(
-    "--out", metavar="DIR", help="Default: reproduce-PAPER. Finished fits are kept there."
-)
-@shared.form
-@shared.mirror
-@shared.seeded
-@shared.run
-def reproduce(**arguments: Any) -> None:
-    """Rebuild a paper's tables and figures, leaky and leak-free."""
-    shared.call("reproduce", arguments, to_folder=True)
-
-
-@click.group()
-def data() -> None:
-    """List or download the public source files."""
-
-
-@data.command("list")
-@shared.output
-@shared.mirror
-def list_data(**arguments: Any) -> None:
-    """Show each file, its terms, and whether it is here."""
-    shared.call("list_data", arguments)
-
-
-@data.command("fetch")
-@click.argument("source", nargs=-1)
-@shared.form
-@shared.mirror
-def fetch_data(**arguments: Any) -> None:
-    """Download and check each SOURCE, or all."""
-    shared.call("fetch_data", arguments)
-
-
-COMMANDS = [train, evaluate, tune, reproduce, data]
+COMMANDS = [train, evaluate, tune]

@@ -1,6 +1,7 @@
 """The options that commands share, and how a result is shown."""
 
 import json
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -89,6 +90,7 @@ output = _together(
         "--out", metavar="FILE", help="Write .tsv, .csv, .json or .xlsx instead of printing."
     ),
 )
+plot = click.option("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
 column = click.option(
     "--column", help="FILE's column of miRNAs, by header or number, if it is not found."
 )
@@ -125,10 +127,32 @@ def _tell(result: "Result", in_full: bool) -> None:
     facts = result.provenance
     named = [facts[name] for name in ("data", "model") if isinstance(facts.get(name), str)]
     brief = ", ".join([f"mirlink {facts['version']}", *named])
+    command = click.get_current_context().command
+    notes = [with_flags(note, command) for note in result.notes]
     click.echo(
-        "\n".join([*result.notes, f"Provenance: {json.dumps(facts)}" if in_full else brief]),
+        "\n".join([*notes, f"Provenance: {json.dumps(facts)}" if in_full else brief]),
         err=True,
     )
+
+
+def with_flags(message: str, command: click.Command) -> str:
+    """The library's messages name arguments as `top` or `model="ensemble"`. Name the flags."""
+    flags = _flags(command)
+
+    def as_flag(found: re.Match[str]) -> str:
+        name, value = found.groups()
+        if name not in flags:
+            return found[0]
+        return flags[name] if value in (None, "True") else f"{flags[name]} {value}"
+
+    return re.sub(r'`(\w+)(?:="?([^`"]*)"?)?`', as_flag, message)
+
+
+def _flags(command: click.Command) -> dict[str, str]:
+    flags = {one.name or "": one.opts[0] for one in command.params if isinstance(one, click.Option)}
+    for inner in getattr(command, "commands", {}).values():
+        flags |= _flags(inner)
+    return flags
 
 
 def drop_output() -> None:

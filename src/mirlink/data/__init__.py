@@ -1,1 +1,1 @@
-"""Datasets, the public sources they are built from, and users' own tables."""
+"""`Dataset` and its evidence."""

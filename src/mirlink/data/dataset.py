@@ -1,23 +1,20 @@
 """Labelled miRNAs and diseases, their known associations, and the way to side information."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Floats, Ints
-from mirlink.data.evidence import TEXT_FIELDS, Evidence, PaperCounts
-from mirlink.data.reference import Reference
+from mirlink.arrays import Array, Bools, ByAxis, Floats, Ints
+from mirlink.data.coverage import Coverage
+from mirlink.data.evidence import Evidence, PaperCounts
 from mirlink.errors import InputError
-from mirlink.storage.bundle import Bundle, nest, unnest
+from mirlink.sources.access import Sources
 from mirlink.storage.cache import digest
 
 MAX_LABELS = 8_000
 MAX_CELLS = 32_000_000
-
-_LABEL_FIELDS = ("mirnas", "diseases", "evidence_only", "unseen_rows", "unseen_columns", "notes")
-_PLAIN_FIELDS = ("name", "sequences", "sources", "keep_names", "cutoff_pmid")
 
 
 def check_size(name: str, n_mirnas: int, n_diseases: int) -> None:
@@ -36,23 +33,23 @@ class Dataset:
     mirnas: tuple[str, ...]
     diseases: tuple[str, ...]
     evidence: Evidence
-    reference: Reference | None = None
-    """Where side information is looked up by name; none for simulated data."""
+    sources: Sources = field(default_factory=Sources)
+    """Side information, cut at the dataset's date. It is empty for simulated data."""
     similarities: Mapping[str, Floats] = field(default_factory=dict)
     """Views that came with the data, used in place of computed ones. Added labels lack them."""
     evidence_only: tuple[str, ...] = ()
-    """Family stems, withdrawn and viral names: learned from, but never offered as new."""
+    """Family stems, withdrawn and viral names: learned from, but never listed as new."""
     unseen_rows: tuple[int, ...] = ()
     """Labels that the data says nothing about, so that an empty row is no sign of rarity."""
     unseen_columns: tuple[int, ...] = ()
     sequences: Mapping[str, str] = field(default_factory=dict)
     """Sequences of miRNAs that miRBase lacks."""
-    sources: Mapping[str, str] = field(default_factory=dict)
+    checksums: Mapping[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that the associations and names come from."""
     notes: tuple[str, ...] = ()
     keep_names: bool = False
-    cutoff_pmid: int | None = None
-    """Where set, side information from this PMID on is left out, as is the evidence."""
+    coverage: tuple[Coverage, ...] = ()
+    """How far each source of the reports reaches. Without any, all pairs reach equally far."""
     not_negatives: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     """Flat positions never to draw as negatives. Only the papers' protocols set any."""
 
@@ -71,7 +68,7 @@ class Dataset:
     def __repr__(self) -> str:
         return (
             f"<Dataset {self.name}: {self.shape[0]} miRNAs, {self.shape[1]} diseases, "
-            f"{self.known.sum()} pairs>"
+            f"{self.is_known.sum()} pairs>"
         )
 
     def __getstate__(self) -> dict[str, object]:
@@ -83,17 +80,38 @@ class Dataset:
         return len(self.mirnas), len(self.diseases)
 
     @cached_property
-    def known(self) -> Bools:
-        """The association matrix."""
+    def is_known(self) -> Bools:
+        """The association matrix, as a mask."""
         known = np.zeros(self.shape, bool)
         known[self.evidence.mirna, self.evidence.disease] = True
         known.flags.writeable = False
         return known
 
     @cached_property
-    def degrees(self) -> tuple[Ints, Ints]:
+    def known(self) -> Floats:
+        """The association matrix, as 0 and 1 to compute with."""
+        known = self.is_known.astype(np.float32)
+        known.flags.writeable = False
+        return known
+
+    @cached_property
+    def mirna_identities(self) -> Sequence[str]:
+        """The miRBase name of each row, or its own label."""
+        if not (self.sources and self.keep_names):
+            return self.mirnas
+        return [self.sources.mirnas.resolve(label).name or label for label in self.mirnas]
+
+    @cached_property
+    def disease_identities(self) -> Sequence[str]:
+        """The resolved name of each column, or its own label."""
+        if not (self.sources and self.keep_names):
+            return self.diseases
+        return [self.sources.diseases.resolve(label).name or label for label in self.diseases]
+
+    @cached_property
+    def degrees(self) -> ByAxis[Ints]:
         """The number of known pairs of each miRNA, and of each disease."""
-        return self.known.sum(axis=1), self.known.sum(axis=0)
+        return ByAxis(self.is_known.sum(axis=1), self.is_known.sum(axis=0))
 
     def popularity(self) -> Floats:
         """(miRNA degree + 1) x (disease degree + 1) for every pair."""
@@ -109,39 +127,42 @@ class Dataset:
         return self.evidence.mirna * self.shape[1] + self.evidence.disease
 
     @cached_property
-    def unseen(self) -> tuple[Bools, Bools]:
+    def unseen(self) -> ByAxis[Bools]:
         """Which rows, and which columns, are unseen."""
         rows, columns = map(np.arange, self.shape)
-        return np.isin(rows, self.unseen_rows), np.isin(columns, self.unseen_columns)
+        return ByAxis(np.isin(rows, self.unseen_rows), np.isin(columns, self.unseen_columns))
 
     @cached_property
     def negatives(self) -> Ints:
         """Flat positions of the pairs that a model may take as unassociated."""
-        pool = ~self.known & np.outer(~self.unseen[0], ~self.unseen[1])
+        pool = ~self.is_known & np.outer(~self.unseen[0], ~self.unseen[1])
         pool.reshape(-1)[self.not_negatives] = False
         return np.flatnonzero(pool)
 
     @cached_property
-    def offered(self) -> Bools:
-        """Which rows may be offered as new."""
+    def is_candidate(self) -> Bools:
+        """Which rows may be listed as new."""
         withheld = set(self.evidence_only)
         return np.array([label not in withheld for label in self.mirnas], bool)
 
     @cached_property
     def first_reports(self) -> Ints:
-        """The earliest PMID of each known pair, in the order of `np.nonzero(known)`."""
-        order = np.lexsort((self.evidence.pmid, self.pair_of_report))
+        """The earliest date of each known pair, in the order of `np.nonzero(known)`."""
+        order = np.lexsort((self.evidence.date, self.pair_of_report))
         _, firsts = np.unique(self.pair_of_report[order], return_index=True)
-        return self.evidence.pmid[order[firsts]]
+        return self.evidence.date[order[firsts]]
 
     @cached_property
     def digest(self) -> str:
         """Changes with anything that a model could learn from."""
         evidence = self.evidence
+        texts = (evidence.category, evidence.sample)
         return digest(
-            [getattr(self, name) for name in _LABEL_FIELDS[:-1]],
-            [dict(self.sequences), self.cutoff_pmid, self.reference is None],
-            *(self.pair_of_report, evidence.pmid, evidence.causal, evidence.category.tolist()),
+            [self.mirnas, self.diseases, self.evidence_only, self.unseen_rows, self.unseen_columns],
+            [dict(self.sequences), self.keep_names, [astuple(one) for one in self.coverage]],
+            [self.sources.digest, self.sources.cutoff_pmid],
+            *(self.pair_of_report, evidence.pmid, evidence.date, evidence.causal),
+            *(evidence.direction, *("|".join(column) for column in texts)),
             self.not_negatives,
             *(part for item in sorted(self.similarities.items()) for part in item),
         )
@@ -173,10 +194,23 @@ class Dataset:
         return replace(self, evidence=self.evidence.take(~np.isin(self.pair_of_report, pairs)))
 
     def before(self, pmid: int) -> "Dataset":
-        """What was known below a PMID. Reports without one stay."""
-        return replace(
-            self, evidence=self.evidence.take(self.evidence.pmid < pmid), cutoff_pmid=pmid
-        )
+        """What was known below a PMID: the reports, and the side information too."""
+        earlier = self.evidence.take(self.evidence.date < pmid)
+        return replace(self, evidence=earlier, sources=self.sources.before(pmid))
+
+    def followed_from(self, pmid: int) -> Bools:
+        """The pairs for which the data can tell whether they were first reported from a PMID on.
+
+        Left out are those that no source covers up to the latest year, whose silence means
+        nothing, and those that only have reports of uncertain date.
+        """
+        followed = np.full(self.shape, not self.coverage)
+        for one in self.coverage:
+            if one.year == max(other.year for other in self.coverage):
+                followed |= np.outer(*one.marks(self.mirnas, self.diseases))
+        certain = (self.evidence.pmid > 0) | (self.evidence.date < pmid)
+        followed &= ~self.is_known | self.marks(self.pair_of_report[certain])
+        return followed
 
     def restricted_to(self, rows: Bools, columns: Bools) -> "Dataset":
         """Only the marked miRNAs and diseases."""
@@ -198,7 +232,7 @@ class Dataset:
             similarities={
                 view: self.similarities[view][np.ix_(on, on)] for view, on in sides.items()
             },
-            evidence_only=_marked(self.mirnas, rows & ~self.offered),
+            evidence_only=_marked(self.mirnas, rows & ~self.is_candidate),
             unseen_rows=_positions(self.unseen[0][rows]),
             unseen_columns=_positions(self.unseen[1][columns]),
         )
@@ -218,26 +252,6 @@ class Dataset:
             unseen_rows=(*self.unseen_rows, *range(n_rows, n_rows + len(mirnas))),
             unseen_columns=(*self.unseen_columns, *range(n_columns, n_columns + len(diseases))),
             sequences={**self.sequences, **(sequences or {})},
-        )
-
-    def to_bundle(self) -> Bundle:
-        facts = {name: getattr(self, name) for name in (*_LABEL_FIELDS, *_PLAIN_FIELDS)}
-        columns = self.evidence.columns()
-        facts["evidence"] = {name: columns.pop(name).tolist() for name in TEXT_FIELDS}
-        facts["has_reference"] = self.reference is not None
-        return Bundle(
-            facts, nest("evidence", columns) | nest("similarity", dict(self.similarities))
-        )
-
-    @classmethod
-    def from_bundle(cls, bundle: Bundle, reference: Reference) -> "Dataset":
-        facts = bundle.facts
-        return cls(
-            **{name: tuple(facts[name]) for name in _LABEL_FIELDS},  # type: ignore[arg-type]
-            **{name: facts[name] for name in _PLAIN_FIELDS},
-            evidence=Evidence.of(**unnest("evidence", bundle.arrays), **facts["evidence"]),
-            similarities=unnest("similarity", bundle.arrays),
-            reference=reference if facts["has_reference"] else None,
         )
 
 

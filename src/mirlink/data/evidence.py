@@ -6,22 +6,39 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from mirlink.arrays import Array, Bools, Ints
+from mirlink.sources.reports import CIRCULATION, TISSUE
 
-CLASSES = ("circulation", "tissue", "genetics", "epigenetics", "target")
-TEXT_FIELDS = ("category", "description", "reported_as")
+CLASSES = (CIRCULATION, TISSUE, "genetics", "epigenetics", "target")
+TEXT_FIELDS = ("category", "sample", "arm", "source", "title", "description", "reported_as")
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Parallel, read-only columns. `mirna` and `disease` are a dataset's rows and columns."""
+    """Parallel, read-only columns. A text is empty where it is not known."""
 
     mirna: Ints
+    """A row of the dataset."""
     disease: Ints
-    pmid: Ints  # 0 where there is none
-    causal: Ints  # 1 yes, 0 no, -1 not assessed
+    """A column of the dataset."""
+    pmid: Ints
+    """0 where there is none."""
+    date: Ints
+    """The PMID, or else one that is surely later than the paper. 0 in data without dates."""
+    causal: Ints
+    """1 yes, 0 no, -1 not assessed."""
+    direction: Ints
+    """+1 higher in the disease, -1 lower, 0 not said."""
     category: Array
+    sample: Array
+    """`tissue` or `circulation`."""
+    arm: Array
+    """`5p` or `3p`, where the name or the sentence has one."""
+    source: Array
+    """The sources that have the report, joined by semicolons."""
+    title: Array
     description: Array
-    reported_as: Array  # the source's own names for the pair
+    reported_as: Array
+    """The source's own names for the pair."""
 
     def __post_init__(self) -> None:
         for column in self.columns().values():
@@ -34,14 +51,26 @@ class Evidence:
         disease: Sequence[int] | Ints,
         **given: Sequence[object] | Array,
     ) -> "Evidence":
-        """Build from the pairs and whichever other columns are known."""
+        """Build from the pairs and whichever other columns are known.
+
+        The date defaults to the PMID, and the direction and the sample to what the category says.
+        """
         n_rows = len(mirna)
+        texts = {name: np.array(given.get(name, [""] * n_rows), object) for name in TEXT_FIELDS}
+        if "sample" not in given:
+            texts["sample"] = np.array(list(map(sample_of, texts["category"])), object)
+        direction = given.get("direction")
+        if direction is None:
+            direction = list(map(direction_of, texts["category"]))
+        pmid = np.array(given.get("pmid", np.zeros(n_rows)), np.int64)
         return cls(
             np.array(mirna, np.int64),
             np.array(disease, np.int64),
-            np.array(given.get("pmid", [0] * n_rows), np.int64),
-            np.array(given.get("causal", [-1] * n_rows), np.int8),
-            *(np.array(given.get(name, [""] * n_rows), object) for name in TEXT_FIELDS),
+            pmid,
+            np.array(given.get("date", pmid), np.int64),
+            np.array(given.get("causal", np.full(n_rows, -1)), np.int8),
+            np.array(direction, np.int8),
+            **texts,
         )
 
     def __len__(self) -> int:
@@ -62,15 +91,7 @@ class Evidence:
     def classes(self) -> Ints:
         """Each row's index in `CLASSES`, or -1. `target` is every category with that word."""
         codes = {category: _class_of(category) for category in set(self.category)}
-        return np.array([codes[category] for category in self.category], np.int8)
-
-    def directions(self) -> Ints:
-        """+1 where a row reports higher expression, -1 where lower, else 0."""
-        signs = {
-            category: category.endswith("_up") - category.endswith("_down")
-            for category in set(self.category)
-        }
-        return np.array([signs[category] for category in self.category], np.int8)
+        return np.fromiter(map(codes.__getitem__, self.category), np.int8, len(self))
 
 
 class PaperCounts:
@@ -79,8 +100,7 @@ class PaperCounts:
     def __init__(self, evidence: Evidence, pair_of_report: Ints) -> None:
         self._pairs, owner = np.unique(pair_of_report, return_inverse=True)
         papers = np.unique((owner << 32 | evidence.pmid)[evidence.pmid > 0]) >> 32
-        directions = evidence.directions()
-        counted = (papers, owner[directions > 0], owner[directions < 0])
+        counted = (papers, owner[evidence.direction > 0], owner[evidence.direction < 0])
         # One more place, of zeros, for the pairs that have no report.
         self._counts = np.array(
             [np.bincount(one, minlength=len(self._pairs) + 1) for one in counted], np.int32
@@ -89,6 +109,14 @@ class PaperCounts:
     def at(self, pairs: Ints) -> Ints:
         places = np.searchsorted(self._pairs, pairs)
         return self._counts[:, np.where(np.r_[self._pairs, -1][places] == pairs, places, -1)]
+
+
+def direction_of(category: str) -> int:
+    return category.endswith("_up") - category.endswith("_down")
+
+
+def sample_of(category: str) -> str:
+    return word if (word := category.partition("_")[0]) in (CIRCULATION, TISSUE) else ""
 
 
 def _class_of(category: str) -> int:

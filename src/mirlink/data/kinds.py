@@ -41,7 +41,7 @@ def clear_majority(up: Array, down: Array) -> Bools:
 def kind_labels(data: Dataset) -> KindLabels:
     classes, causal = data.evidence.classes(), data.evidence.causal
     has_class = [data.tally(classes == index) > 0 for index in range(len(CLASSES))]
-    directions = data.evidence.directions()
+    directions = data.evidence.direction
     up, down = data.tally(directions > 0), data.tally(directions < 0)
     classified = np.any(has_class, axis=0)
     return KindLabels(

@@ -1,14 +1,13 @@
 """Find a dataset's rows and columns by any name for them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from mirlink.arrays import Bools
 from mirlink.data.dataset import Dataset
-from mirlink.data.side import disease_identities, mirna_identities
 from mirlink.errors import InputError
 from mirlink.names.mirna import looks_like_mirna
 from mirlink.names.resolution import UNKNOWN, Names, Resolution, nearest, tidy
@@ -17,23 +16,16 @@ from mirlink.names.resolution import UNKNOWN, Names, Resolution, nearest, tidy
 class Labels:
     """One side of a dataset. The vocabularies are read only if a name needs them."""
 
-    def __init__(
-        self,
-        kind: str,
-        data: Dataset,
-        labels: Sequence[str],
-        identities: Callable[[Dataset], list[str]],
-    ) -> None:
-        self.kind, self.labels = kind, labels
-        self._data, self._identities = data, identities
+    def __init__(self, kind: str, data: Dataset, labels: Sequence[str]) -> None:
+        self.kind, self.labels, self._data = kind, labels, data
 
     @classmethod
     def mirnas(cls, data: Dataset) -> "Labels":
-        return cls("miRNA", data, data.mirnas, mirna_identities)
+        return cls("miRNA", data, data.mirnas)
 
     @classmethod
     def diseases(cls, data: Dataset) -> "Labels":
-        return cls("disease", data, data.diseases, disease_identities)
+        return cls("disease", data, data.diseases)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -47,14 +39,16 @@ class Labels:
         written = self._by_spelling.get(tidy(text).casefold())
         return written or self._by_identity.get(self.resolve(text).name, [])
 
-    def find_offered(self, text: str) -> list[int]:
+    def find_candidates(self, text: str) -> list[int]:
         """As `find`, but a family stem stays ambiguous even where the data has papers on it."""
         return [
-            index for index in self.find(text) if self.kind != "miRNA" or self._data.offered[index]
+            index
+            for index in self.find(text)
+            if self.kind != "miRNA" or self._data.is_candidate[index]
         ]
 
     def require(self, text: str) -> list[int]:
-        if not (found := self.find_offered(text)):
+        if not (found := self.find_candidates(text)):
             raise self._refusal(text)
         return found
 
@@ -68,12 +62,13 @@ class Labels:
     def marks(self, texts: Sequence[str]) -> Bools:
         """Which labels any of the texts names."""
         marks = np.zeros(len(self), bool)
-        marks[[index for text in set(texts) for index in self.find_offered(text)]] = True
+        marks[[index for text in set(texts) for index in self.find_candidates(text)]] = True
         return marks
 
-    @cached_property
-    def identities(self) -> list[str]:
-        return self._identities(self._data)
+    @property
+    def identities(self) -> Sequence[str]:
+        data = self._data
+        return data.mirna_identities if self.kind == "miRNA" else data.disease_identities
 
     def suggest(self, text: str) -> tuple[str, ...]:
         near = self._names.suggest(text) if self._names else ()
@@ -86,7 +81,7 @@ class Labels:
         if resolution.name:
             return InputError(
                 f'{self.kind} "{resolution.name}" is not in {self._data.name}, and this model '
-                "ranks only what its data holds. Use --model ensemble."
+                'ranks only what its data holds. Use `model="ensemble"`.'
             )
         why = f" ({resolution.note})" if resolution.note else ""
         if resolution.options:
@@ -94,7 +89,7 @@ class Labels:
             return InputError(f'Ambiguous {self.kind} "{shown}"{why}. Choose one of: {options}.')
         if self.kind == "disease" and looks_like_mirna(text):
             return InputError(
-                f'"{shown}" is a miRNA, not a disease. In predict, give it as --mirna; '
+                f'"{shown}" is a miRNA, not a disease. In predict, give it as `mirna`; '
                 "in explain, give it first."
             )
         near = " or ".join(f'"{name}"' for name in self.suggest(text))
@@ -103,9 +98,9 @@ class Labels:
 
     @property
     def _names(self) -> Names | None:
-        if not (reference := self._data.reference):
+        if not (sources := self._data.sources):
             return None
-        return reference.mirnas if self.kind == "miRNA" else reference.diseases
+        return sources.mirnas if self.kind == "miRNA" else sources.diseases
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[int]]:
@@ -113,7 +108,7 @@ class Labels:
 
     @cached_property
     def _own_names(self) -> dict[str, str]:
-        return {label.casefold(): label for label in self.labels if self.find_offered(label)}
+        return {label.casefold(): label for label in self.labels if self.find_candidates(label)}
 
     @cached_property
     def _by_identity(self) -> dict[str, list[int]]:

@@ -9,8 +9,6 @@ import numpy as np
 
 from mirlink.arrays import Floats, Ints
 from mirlink.data.lookup import Labels
-from mirlink.data.side import mirna_identities
-from mirlink.data.validation import Listings
 from mirlink.evaluation.experiments import VERSIONS, Experiments
 from mirlink.evaluation.outcome import Outcome
 from mirlink.evaluation.papers import PAPERS
@@ -18,7 +16,8 @@ from mirlink.evaluation.published import with_leak
 from mirlink.evaluation.runner import Task
 from mirlink.evaluation.splits import Fold, Split
 from mirlink.models.base import checked_scores
-from mirlink.models.registry import Recipe
+from mirlink.models.registry import ModelSpec
+from mirlink.sources.listings import Listings
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class CaseTask(Task):
         return Outcome(
             {},
             [],
-            {"score": checked_scores(self.recipe.fit(train), train).reshape(-1)[fold.sample]},
+            {"score": checked_scores(self.spec.fit(train), train).reshape(-1)[fold.sample]},
         )
 
 
@@ -85,24 +84,24 @@ class CaseStudies:
     def _task(self, kept: bool, disease: str, version: str) -> Task:
         data, leaky = self._data, version == VERSIONS[0]
         cells = np.arange(data.shape[0]) * data.shape[1] + self._column(disease)
-        removed = cells[:0] if kept else cells[data.known.reshape(-1)[cells]]
-        recipe = (
-            Recipe.of("popularity")
+        removed = cells[:0] if kept else cells[data.is_known.reshape(-1)[cells]]
+        spec = (
+            ModelSpec.of("popularity")
             if version == "popularity"
-            else self._experiments.recipe(self._experiments.paper, {}, leaky)
+            else self._experiments.spec(self._experiments.paper, {}, leaky)
         )
-        return CaseTask(Split("case", data, (Fold(removed, cells),)), 0, recipe, leaky)
+        return CaseTask(Split("case", data, (Fold(removed, cells),)), 0, spec, leaky)
 
     def _top(self, case: tuple[bool, str, str], scores: Floats) -> Ints:
         """With the known pairs kept in training, only the other miRNAs are candidates."""
         order = np.argsort(-scores, kind="stable")
         if case[0]:
-            order = order[~self._data.known[order, self._column(case[1])]]
+            order = order[~self._data.is_known[order, self._column(case[1])]]
         return order[: self._paper.top]
 
     def _listed(self, case: tuple[bool, str, str]) -> Iterator[dict[str, Any]]:
         kept, disease, version = case
-        identities = mirna_identities(self._data)
+        identities = self._data.mirna_identities
         for rank, row in enumerate(self._tops[case], 1):
             found = [
                 name

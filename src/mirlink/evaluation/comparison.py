@@ -63,7 +63,7 @@ class Evaluation(Result):
         ]
         return cls(
             Result.columns_of(rows, ["model", *HEADLINE, "balanced_auc", "balanced_ap", "seconds"]),
-            provenance(data.name, data.sources, split=about, leaky=leaky, **facts),
+            provenance(data.name, data.checksums, split=about, leaky=leaky, **facts),
             [*notes, *[LEAK_NOTICE] * leaky],
             ["model", *_SHOWN, "seconds", *["leaky"] * leaky],
             split=split,

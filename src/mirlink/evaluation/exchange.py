@@ -6,18 +6,19 @@ import numpy as np
 
 from mirlink.arrays import Floats
 from mirlink.data.dataset import Dataset
-from mirlink.data.headers import as_number
 from mirlink.data.lookup import Labels
-from mirlink.data.reference import Reference
-from mirlink.data.tables import Table, read_table
+from mirlink.data.stored import dataset_bundle, read_dataset
 from mirlink.errors import InputError
 from mirlink.evaluation.splits import Fold, Split
 from mirlink.names.resolution import tidy
 from mirlink.results.result import Coded, Result
+from mirlink.sources.access import Sources
 from mirlink.storage.bundle import Bundle, nest, unnest
 from mirlink.storage.files import PathLike
+from mirlink.tables.headers import as_number
+from mirlink.tables.table import Table, read_table
 
-FORMAT = 1
+FORMAT = 2
 SPLIT_FILE = "split.mirlink"
 
 
@@ -26,7 +27,7 @@ def export_split(split: Split, folder: PathLike) -> None:
     folder, data = Path(folder), split.data
     Result({"mirna": data.mirnas}).save(folder / "mirnas.tsv")
     Result({"disease": data.diseases}).save(folder / "diseases.tsv")
-    stored = data.to_bundle()
+    stored = dataset_bundle(data)
     arrays = nest("data", stored.arrays)
     for number, fold in enumerate(split.folds, 1):
         arrays |= nest(f"fold{number}", fold.arrays())
@@ -41,12 +42,12 @@ def export_split(split: Split, folder: PathLike) -> None:
     )
 
 
-def read_split(path: PathLike, reference: Reference) -> Split:
+def read_split(path: PathLike, sources: Sources) -> Split:
     """Read an exported folder, or the split file in it."""
     file = Path(path) / SPLIT_FILE if Path(path).is_dir() else Path(path)
     bundle = Bundle.load_stored(file, "split", FORMAT)
     facts = bundle.facts
-    data = Dataset.from_bundle(Bundle(facts["data"], unnest("data", bundle.arrays)), reference)
+    data = read_dataset(Bundle(facts["data"], unnest("data", bundle.arrays)), sources)
     folds = [
         Fold(**unnest(f"fold{number}", bundle.arrays)) for number in range(1, facts["folds"] + 1)
     ]

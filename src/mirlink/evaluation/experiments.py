@@ -11,7 +11,7 @@ from mirlink.evaluation.outcome import Outcome
 from mirlink.evaluation.papers import PAPER_METRICS, PAPERS, Run
 from mirlink.evaluation.runner import Runner, Task
 from mirlink.evaluation.splits import Split, make_split
-from mirlink.models.registry import Recipe, find_model
+from mirlink.models.registry import ModelSpec, find_model
 
 VERSIONS = ("published_leaky", "leak_free", "popularity")
 
@@ -27,10 +27,10 @@ class Experiments:
     device: str = "cpu"
     quick: bool = False
 
-    def recipe(self, model: str, settings: Mapping[str, Any], leaky: bool) -> Recipe:
+    def spec(self, model: str, settings: Mapping[str, Any], leaky: bool) -> ModelSpec:
         preset = find_model(model).paper_settings if leaky else {}
         short = {"epochs": 1} if self.quick and model != "popularity" else {}
-        return Recipe.of(model, {**preset, **settings, **short}, self.seed, self.device)
+        return ModelSpec.of(model, {**preset, **settings, **short}, self.seed, self.device)
 
     def table(self, name: str) -> list[dict[str, Any]]:
         """A row for each run and metric."""
@@ -102,14 +102,14 @@ class Experiments:
         if not run.model:
             return {}
         threshold = find_model(run.model).paper_threshold
-        recipes = [self.recipe(run.model, run.settings, leaky) for leaky in (True, False)]
+        specs = [self.spec(run.model, run.settings, leaky) for leaky in (True, False)]
         return {
             version: [
-                Task(self._splits[leaky], fold, recipe, leaky, threshold if leaky else None)
+                Task(self._splits[leaky], fold, spec, leaky, threshold if leaky else None)
                 for fold in range(5 if run.all_folds and not self.quick else 1)
             ]
-            for version, recipe, leaky in zip(
-                VERSIONS, (*recipes, Recipe.of("popularity")), (True, False, False), strict=True
+            for version, spec, leaky in zip(
+                VERSIONS, (*specs, ModelSpec.of("popularity")), (True, False, False), strict=True
             )
         }
 

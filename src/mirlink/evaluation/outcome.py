@@ -8,8 +8,8 @@ import numpy as np
 from mirlink.arrays import Array, Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
+from mirlink.data.hierarchy import new_pairs
 from mirlink.data.kinds import CAUSAL, UP, KindLabels, has_kinds, kind_labels
-from mirlink.data.side import implied
 from mirlink.evaluation import metrics
 from mirlink.evaluation.metrics import Ranking
 from mirlink.evaluation.splits import Fold, Split
@@ -38,7 +38,7 @@ class Outcome:
 
 def blind_threshold(scores: Floats, train: Dataset) -> float:
     """Calls the best tenth of the pairs that training does not know. No test label is used."""
-    return float(np.quantile(scores[~train.known], 1 - CALLED_SHARE))
+    return float(np.quantile(scores[~train.is_known], 1 - CALLED_SHARE))
 
 
 def judge(
@@ -63,7 +63,7 @@ def judge(
         independent = Ranking(flat[fold.aside], flat[fold.aside_sample])
         figures |= {"independent_auc": independent.auc(), "independent_ap": independent.ap()}
     if split.kind == "time":
-        new = ~implied(train) & train.offered[:, None]
+        new = new_pairs(train)
         figures |= {
             f"new_{name}": value
             for name, value in headline(scores, positives & new, unknown & new).items()
@@ -115,7 +115,7 @@ def _strata(
     """Figures by the number of training pairs that the miRNA, or the disease, has."""
     rows = []
     for axis, side in enumerate(("mirna", "disease")):
-        bands = np.digitize(train.known.sum(axis=1 - axis), list(DEGREE_BANDS.values())) - 1
+        bands = np.digitize(train.is_known.sum(axis=1 - axis), list(DEGREE_BANDS.values())) - 1
         for band, name in enumerate(DEGREE_BANDS):
             own, hits, misses = (
                 one.compress(bands == band, axis) for one in (scores, positives, unknown)

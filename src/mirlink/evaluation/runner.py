@@ -21,7 +21,7 @@ from mirlink.evaluation.published import with_leak
 from mirlink.evaluation.splits import Split
 from mirlink.models.base import checked_scores
 from mirlink.models.neural import require_torch
-from mirlink.models.registry import Recipe
+from mirlink.models.registry import ModelSpec
 from mirlink.models.threads import limited_threads
 from mirlink.storage.bundle import Bundle
 from mirlink.storage.cache import entry_path
@@ -38,7 +38,7 @@ class Task:
 
     split: Split
     fold: int
-    recipe: Recipe
+    spec: ModelSpec
     leaky: bool = False
     threshold: float | None = None
     """Of a leaky task: the paper's, or None for the best on the test pairs."""
@@ -48,7 +48,7 @@ class Task:
             self.split.sha256,
             self.split.data.digest,
             self.fold,
-            self.recipe.key(),
+            self.spec.key(),
             self.leaky,
             self.threshold,
         ]
@@ -66,10 +66,10 @@ class Task:
 
     def run(self) -> Outcome:
         fold, train = self.split.folds[self.fold], self.train()
-        if self.recipe.model.uses_torch:
+        if self.spec.model.uses_torch:
             require_torch()  # its import is no part of the fit's time
         started = time.perf_counter()
-        model = self.recipe.fit(train)
+        model = self.spec.fit(train)
         scores = checked_scores(model, train)
         seconds = time.perf_counter() - started
         threshold = self.threshold if self.leaky else blind_threshold(scores, train)
@@ -95,7 +95,7 @@ class Runner:
         if self.jobs is not None:
             require_at_least("--jobs", self.jobs, 1)
         for task in tasks:
-            task.recipe.check(task.split.data)
+            task.spec.check(task.split.data)
         paths = [task.checkpoint(self.keep) for task in tasks]
         done = dict(_saved(paths))
         waiting = {path: task for path, task in zip(paths, tasks, strict=True) if path not in done}

@@ -53,7 +53,7 @@ class Split:
         data = self.data
         arrays = [array for fold in self.folds for array in fold.arrays().values()]
         return digest(
-            [self.kind, self.cutoff_pmid, data.mirnas, data.diseases], data.known, *arrays
+            [self.kind, self.cutoff_pmid, data.mirnas, data.diseases], data.is_known, *arrays
         )
 
     def train(self, fold: Fold) -> Dataset:
@@ -64,7 +64,9 @@ class Split:
 
     def unknown(self, fold: Fold) -> Bools:
         """What the held-out pairs are ranked against: all unknown pairs of what is held out."""
-        unknown = ~self.data.known
+        unknown = ~self.data.is_known
+        if self.cutoff_pmid is not None:
+            unknown &= self.data.followed_from(self.cutoff_pmid)
         if len(fold.rows):
             unknown[np.setdiff1d(np.arange(len(unknown)), fold.rows)] = False
         if len(fold.columns):
@@ -111,7 +113,7 @@ def make_split(
 def _by_pairs(
     data: Dataset, n_folds: int, set_aside: bool, rng: np.random.Generator
 ) -> Iterator[Fold]:
-    pairs = rng.permutation(np.flatnonzero(data.known))
+    pairs = rng.permutation(np.flatnonzero(data.is_known))
     aside, rest = np.split(pairs, [len(pairs) // 5 if set_aside else 0])
     for test in np.array_split(rest, n_folds):
         yield Fold(np.sort(test), aside=np.sort(aside))
@@ -120,10 +122,10 @@ def _by_pairs(
 def _by_labels(data: Dataset, kind: str, n_folds: int, rng: np.random.Generator) -> Iterator[Fold]:
     by_row = kind == "mirnas"
     groups = family_groups(data) if by_row else np.unique(data.diseases, return_inverse=True)[1]
-    with_pairs = np.unique(groups[data.known.any(axis=1 if by_row else 0)])
+    with_pairs = np.unique(groups[data.is_known.any(axis=1 if by_row else 0)])
     for chosen in np.array_split(rng.permutation(with_pairs), n_folds):
         held = np.isin(groups, chosen)
-        test = np.flatnonzero(data.known & (held[:, None] if by_row else held))
+        test = np.flatnonzero(data.is_known & (held[:, None] if by_row else held))
         yield Fold(test, **{"rows" if by_row else "columns": np.flatnonzero(held)})
 
 
@@ -134,7 +136,9 @@ def _by_time(data: Dataset, cutoff: int) -> Split:
         )
     earlier = data.before(cutoff).degrees
     seen = data.restricted_to(earlier[0] > 0, earlier[1] > 0)
-    test = np.flatnonzero(seen.known & ~seen.before(cutoff).known)
+    test = np.flatnonzero(
+        seen.is_known & ~seen.before(cutoff).is_known & seen.followed_from(cutoff)
+    )
     if not len(test):
         dated = data.evidence.pmid[data.evidence.pmid > 0]
         raise InputError(

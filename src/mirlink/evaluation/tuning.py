@@ -11,7 +11,7 @@ from mirlink.errors import InputError, needs_extra
 from mirlink.evaluation.comparison import HEADLINE, summary
 from mirlink.evaluation.runner import Runner, Task
 from mirlink.evaluation.splits import Split, make_split
-from mirlink.models.registry import Recipe
+from mirlink.models.registry import ModelSpec
 from mirlink.storage.cache import entry_path
 
 MAX_TRIALS = 2_000
@@ -27,7 +27,7 @@ def inner_split(outer: Split, folds: int, seed: int) -> Split:
 
 @dataclass(frozen=True)
 class Search:
-    recipe: Recipe
+    spec: ModelSpec
     split: Split
     metric: str
     runner: Runner
@@ -35,37 +35,37 @@ class Search:
     @classmethod
     @contextmanager
     def resumable(
-        cls, recipe: Recipe, split: Split, metric: str, runner: Runner
+        cls, spec: ModelSpec, split: Split, metric: str, runner: Runner
     ) -> Iterator["Search"]:
         """A search whose finished fits are kept until all of it has ended."""
-        folder = entry_path("evaluation", "search", [recipe.key(), split.sha256]).with_suffix("")
-        yield cls(recipe, split, metric, replace(runner, keep=folder))
+        folder = entry_path("evaluation", "search", [spec.key(), split.sha256]).with_suffix("")
+        yield cls(spec, split, metric, replace(runner, keep=folder))
         shutil.rmtree(folder, ignore_errors=True)
 
-    def with_settings(self, values: Mapping[str, Any]) -> Recipe:
-        recipe = self.recipe
-        return Recipe.of(
-            recipe.model, recipe.settings.model_dump() | dict(values), recipe.seed, recipe.device
+    def with_settings(self, values: Mapping[str, Any]) -> ModelSpec:
+        spec = self.spec
+        return ModelSpec.of(
+            spec.model, spec.settings.model_dump() | dict(values), spec.seed, spec.device
         )
 
     def measure(self, trials: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """A row for each trial: its settings, and its metrics on the inner folds."""
-        n_folds, recipes = len(self.split.folds), [self.with_settings(values) for values in trials]
+        n_folds, specs = len(self.split.folds), [self.with_settings(values) for values in trials]
         outcomes = self.runner.run(
-            [Task(self.split, fold, one) for one in recipes for fold in range(n_folds)]
+            [Task(self.split, fold, one) for one in specs for fold in range(n_folds)]
         )
         rows = []
-        for index, (values, recipe) in enumerate(zip(trials, recipes, strict=True)):
+        for index, (values, spec) in enumerate(zip(trials, specs, strict=True)):
             figures = summary(outcomes[index * n_folds : (index + 1) * n_folds])
             shown = (*HEADLINE, f"{self.metric}_sd", "seconds")
             rows.append(
-                {name: getattr(recipe.settings, name) for name in values}
+                {name: getattr(spec.settings, name) for name in values}
                 | {name: figures[name] for name in shown}
             )
         return rows
 
     def popularity(self) -> dict[str, Any]:
-        return replace(self, recipe=Recipe.of("popularity")).measure([{}])[0]
+        return replace(self, spec=ModelSpec.of("popularity")).measure([{}])[0]
 
     def grid(self, values: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
         combinations = itertools.islice(itertools.product(*values.values()), MAX_TRIALS + 1)
@@ -82,10 +82,10 @@ class Search:
             import optuna
 
         optuna.logging.set_verbosity(optuna.logging.WARNING)
-        given = {name: getattr(self.recipe.settings, name) for name in space}
+        given = {name: getattr(self.spec.settings, name) for name in space}
         choices = {name: list(dict.fromkeys([given[name], *space[name]])) for name in space}
         study = optuna.create_study(
-            direction="maximize", sampler=optuna.samplers.TPESampler(seed=self.recipe.seed)
+            direction="maximize", sampler=optuna.samplers.TPESampler(seed=self.spec.seed)
         )
         study.enqueue_trial(given)
         for start in range(0, n_trials, _BATCH):

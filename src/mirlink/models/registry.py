@@ -36,7 +36,7 @@ ModelSource: TypeAlias = str | type[Model]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelSpec:
     """All that decides a fit, but for the data."""
 
     model: type[Model]
@@ -51,18 +51,18 @@ class Recipe:
         settings: Mapping[str, Any] | None = None,
         seed: int = 0,
         device: str = "cpu",
-    ) -> "Recipe":
+    ) -> "ModelSpec":
         found = find_model(model)
         require_at_least("--seed", seed, 0)
         if found.uses_torch and device != "cpu":
             from mirlink.models.neural import check_device
 
             check_device(device)
-        recipe = cls(found, _checked_settings(found, settings or {}), seed, device)
-        if device != "cpu" and recipe.is_built_in and not found.uses_torch:
-            log.warning("%s runs on the CPU: --device is for the PyTorch models.", recipe.name)
-            return replace(recipe, device="cpu")
-        return recipe
+        spec = cls(found, _checked_settings(found, settings or {}), seed, device)
+        if device != "cpu" and spec.is_built_in and not found.uses_torch:
+            log.warning("%s runs on the CPU: --device is for the PyTorch models.", spec.name)
+            return replace(spec, device="cpu")
+        return spec
 
     @property
     def name(self) -> str:

@@ -3,28 +3,12 @@
 from typing import TYPE_CHECKING
 
 from mirlink import __version__
+from mirlink.sources.access import source_type
+from mirlink.sources.catalogue import entries_with
 
 if TYPE_CHECKING:
     from mirlink.analysis.predictor import Predictor
 
-# By the start of a source file's path.
-_ASSOCIATIONS = {
-    "hmdd-2.0": "HMDD v2.0 (Li et al., Nucleic Acids Res 2014)",
-    "hmdd-3.2": "HMDD v3.2 (Huang et al., Nucleic Acids Res 2019)",
-    "hmdd-4.0": "HMDD v4.0 (Cui et al., Nucleic Acids Res 2024)",
-    "bench-853x591": "the 853 x 591 benchmark from HMDD v3.2 (Tang et al., Brief Bioinform 2021)",
-    "bench-495x383": "the 495 x 383 benchmark from HMDD v2.0 (Li et al., Nucleic Acids Res 2014)",
-}
-_SIDE = {
-    "mirbase": "miRBase v22 (Kozomara et al., Nucleic Acids Res 2019)",
-    "mesh/mtrees": "MeSH 2022 (U.S. National Library of Medicine)",
-    "mesh/CTD": "CTD's disease vocabulary of 2017 (Davis et al., Nucleic Acids Res 2017)",
-    "mesh/MESHinDO": "the Disease Ontology (Schriml et al., Nucleic Acids Res 2022)",
-    "genes/miRTarBase": "miRTarBase's strong evidence (Chou et al., Nucleic Acids Res 2018)",
-    "genes/disgenet": "DisGeNET v3.0 (Piñero et al., Database 2015)",
-    "genes/HumanNet": "HumanNet v1 (Lee et al., Genome Res 2011)",
-    "lncrna": "lncRNASNP2 (Miao et al., Nucleic Acids Res 2018)",
-}
 _MODELS = {
     "ensemble": "its ensemble, an average of small neural networks over pair features, "
     "trained to recover associations hidden from them",
@@ -36,27 +20,23 @@ _MODELS = {
 
 
 def methods_paragraph(predictor: "Predictor") -> str:
-    data, recipe, files = predictor.data, predictor.facts["recipe"], predictor.provenance["sha256"]
-
-    def cited(citations: dict[str, str]) -> list[str]:
-        return [
-            text
-            for start, text in citations.items()
-            if any(path.startswith(start) for path in files)
-        ]
-
-    own = [path for path in files if "/" not in path]
-    origin = " and ".join(cited(_ASSOCIATIONS) + own) or "simulated data"
-    model = _MODELS.get(recipe["model"], f"the model {recipe['model']}")
-    settings = {"seed": recipe["seed"], **recipe["settings"]}
+    data, spec, files = predictor.data, predictor.facts["recipe"], predictor.provenance["sha256"]
+    cited = {
+        f"{entry.title} ({entry.citation})": source_type(entry.name).has_associations()
+        for entry in entries_with(files)
+    }
+    own = [path for path in files if not entries_with([path])]
+    origin = " and ".join([*filter(cited.get, cited), *own]) or "simulated data"
+    model = _MODELS.get(spec["model"], f"the model {spec['model']}")
+    settings = {"seed": spec["seed"], **spec["settings"]}
     listed = ", ".join(f"{name}={value}" for name, value in settings.items() if value != [])
     sentences = [
         f"Candidate miRNA-disease associations were ranked with mirlink {__version__}, "
         f"using {model} ({listed}).",
-        f"It was fitted to {data.known.sum():,} associations between {data.shape[0]:,} miRNAs "
+        f"It was fitted to {data.is_known.sum():,} associations between {data.shape[0]:,} miRNAs "
         f"and {data.shape[1]:,} diseases, from {origin}.",
     ]
-    if side := cited(_SIDE):
+    if side := [text for text, has_pairs in cited.items() if not has_pairs]:
         sentences.append(f"Names and side information came from {'; '.join(side)}.")
     sentences.append(
         "A pair was called new if it was recorded neither for the disease nor for a narrower one."

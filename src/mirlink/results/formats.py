@@ -112,7 +112,7 @@ def _json(result: Result) -> Iterator[str]:
     for index, block in enumerate(result.blocks()):
         rows = [dict(zip(result.columns, row, strict=True)) for row in zip(*block, strict=True)]
         yield "," * bool(index) + to_json(rows, inf_nan_mode="null").decode()[1:-1]
-    yield "]," + json.dumps(result.surroundings())[1:] + "\n"
+    yield "]," + json.dumps(result.metadata())[1:] + "\n"
 
 
 def _workbook(result: Result) -> bytes:

@@ -80,7 +80,7 @@ class Result:
     def header(self) -> list[str]:
         return [*self.own_header, *list(self.columns)[len(self.own_header) :]]
 
-    def surroundings(self) -> dict[str, Any]:
+    def metadata(self) -> dict[str, Any]:
         """What JSON holds beside the rows."""
         return {"notes": list(self.notes), "provenance": self.provenance}
 

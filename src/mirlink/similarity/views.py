@@ -1,20 +1,23 @@
 """A dataset's similarities by name. Those that need no associations are cached."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mirlink import measures
 from mirlink.arrays import Floats, Ints
-from mirlink.data import side
 from mirlink.data.dataset import Dataset
-from mirlink.data.reference import LOCI, Reference
 from mirlink.errors import require_choice
 from mirlink.names.mirna import Locus
-from mirlink.similarity import measures
+from mirlink.sources.access import Sources
+from mirlink.sources.disgenet import Disgenet
+from mirlink.sources.humannet import Humannet
+from mirlink.sources.mesh import Mesh
+from mirlink.sources.mirbase import Mirbase
+from mirlink.sources.mirtarbase import Mirtarbase
 from mirlink.storage.bundle import Bundle
-from mirlink.storage.cache import cached
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,11 +37,30 @@ class Similarity:
 
 
 def view(data: Dataset, name: str) -> Similarity:
-    """One of `VIEWS`, as it came with the data or else computed from it."""
-    require_choice("similarity", name, VIEWS)
+    """A dataset's similarity of miRNAs or of diseases, as it came with the data or else computed.
+
+    Parameters
+    ----------
+    data
+        The dataset. Inside a model, that is the training dataset.
+    name
+        Such as `mirna_sequence`, `disease_semantic` or `mirna_gip`.
+
+    Returns
+    -------
+    Similarity
+        `labels`, and `values` between 0 and 1. The array is the caller's own, to change at will.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.view(mirlink.load_data("example"), "disease_gip").values.shape
+    (48, 48)
+    """
+    require_choice("similarity", name, dict.fromkeys([*VIEWS, *data.similarities]))
     labels, given = data.labels_of(name), data.similarities.get(name)
     if given is not None and len(given) == len(labels):
-        return Similarity(labels, given)
+        return Similarity(labels, given.copy())
     values = _computed(data, name)
     if given is not None:
         values[: len(given), : len(given)] = given
@@ -49,33 +71,38 @@ def _computed(data: Dataset, name: str) -> Floats:
     if name in _UNCACHED:
         return _UNCACHED[name](data)
     labels = data.labels_of(name)
-    if not (reference := data.reference):
+    if not data.sources or name not in _FROM_NAMES:
         return np.eye(len(labels), dtype=np.float32)
-
-    def build() -> Bundle:
-        return Bundle(arrays={name: _FROM_NAMES[name](data, reference)})
-
     # Added labels are one-offs, which would leave large entries that are never read again.
     if data.unseen_rows if name.startswith("mirna") else data.unseen_columns:
-        return build().arrays[name]
-    cutoff = data.cutoff_pmid if name == "mirna_targets" else None
-    key = (labels, data.keep_names, cutoff, reference.checksums(LOCI))
-    return cached("similarity", name, key, build).arrays[name]
+        return _FROM_NAMES[name](data)
+
+    def build(sources: Sources) -> Bundle:
+        return Bundle(arrays={name: _FROM_NAMES[name](replace(data, sources=sources))})
+
+    cutoff = data.sources.cutoff_pmid if name == "mirna_targets" else None
+    return data.sources.cached("similarity", name, [labels, data.keep_names, cutoff], build).arrays[
+        name
+    ]
 
 
-def _precursor_alignment(data: Dataset, reference: Reference) -> Floats:
+def _loci(data: Dataset) -> list[list[Locus]]:
+    return data.sources.get(Mirbase).loci_of(data)
+
+
+def _precursor_alignment(data: Dataset) -> Floats:
     """Of each miRNA's oldest precursor. All of miRBase is aligned once, for every dataset."""
-    known = [locus.sequence for locus in reference.loci.values()]
+    known = [locus.sequence for locus in data.sources.get(Mirbase).loci.values()]
 
-    def build() -> Bundle:
+    def build(_: Sources) -> Bundle:
         return Bundle(arrays={"all": measures.alignment(known, known)})
 
-    sequences = [loci[0].sequence if loci else "" for loci in side.mirna_loci(data)]
+    sequences = [loci[0].sequence if loci else "" for loci in _loci(data)]
     position = {sequence: index for index, sequence in enumerate(known)}
     rows = np.array([position.get(sequence, -1) for sequence in sequences])
     similarity = np.zeros((len(rows), len(rows)), np.float32)
     if (listed := np.flatnonzero(rows >= 0)).size:
-        whole = cached("similarity", "alignment", reference.checksums(LOCI), build).arrays["all"]
+        whole = data.sources.cached("similarity", "alignment", None, build).arrays["all"]
         similarity[np.ix_(listed, listed)] = whole[np.ix_(rows[listed], rows[listed])]
     for row in np.flatnonzero(rows < 0):
         if sequences[row]:
@@ -95,45 +122,45 @@ def seeds(loci: Sequence[Locus]) -> set[str]:
     return shared or {product.sequence[1:8] for product in loci[0].products}
 
 
-def _seed(data: Dataset, _: Reference) -> Floats:
-    return measures.sharing([seeds(loci) for loci in side.mirna_loci(data)])
-
-
-def _family(data: Dataset, _: Reference) -> Floats:
+def _family(data: Dataset) -> Floats:
     """miRBase families. The loci of one miRNA are a family even where miRBase names none."""
-    families = [{locus.family for locus in loci} - {""} for loci in side.mirna_loci(data)]
-    identities = side.mirna_identities(data)
-    return measures.sharing([{*own, name} for own, name in zip(families, identities, strict=True)])
+    families = [{locus.family for locus in loci} - {""} for loci in _loci(data)]
+    names = data.mirna_identities
+    return measures.sharing([{*own, name} for own, name in zip(families, names, strict=True)])
 
 
-def _cluster(data: Dataset, _: Reference) -> Floats:
-    loci = side.mirna_loci(data)
-    return measures.proximity([[(locus.chromosome, locus.start) for locus in own] for own in loci])
+def _cluster(data: Dataset) -> Floats:
+    return measures.proximity([[(one.chromosome, one.start) for one in own] for own in _loci(data)])
+
+
+def _shared_genes(data: Dataset, source: type[Mirtarbase | Disgenet]) -> Floats:
+    genes = data.sources.get(source).genes_of(data)
+    return measures.gene_best_match(genes, data.sources.get(Humannet).links)
+
+
+def _shared_ancestors(data: Dataset, by_rarity: bool) -> Floats:
+    return measures.semantic(data.sources.get(Mesh).ancestors_of(data), by_rarity)
 
 
 def _disease_semantic(data: Dataset) -> Floats:
     ds1 = view(data, "disease_ds1").values
-    return (ds1 + view(data, "disease_ds2").values) / 2 if data.reference else ds1
+    return (ds1 + view(data, "disease_ds2").values) / 2 if data.sources else ds1
 
 
-_FROM_NAMES: dict[str, Callable[[Dataset, Reference], Floats]] = {
+_FROM_NAMES: dict[str, Callable[[Dataset], Floats]] = {
     "mirna_sequence": _precursor_alignment,
     "mirna_family": _family,
-    "mirna_seed": _seed,
+    "mirna_seed": lambda data: measures.sharing([seeds(loci) for loci in _loci(data)]),
     "mirna_cluster": _cluster,
-    "mirna_targets": lambda data, reference: measures.gene_best_match(
-        side.target_genes(data), reference.gene_links
-    ),
-    "disease_ds1": lambda data, _: measures.semantic(side.disease_ancestors(data)),
-    "disease_ds2": lambda data, _: measures.semantic(side.disease_ancestors(data), by_rarity=True),
-    "disease_genes": lambda data, reference: measures.gene_best_match(
-        side.disease_genes(data), reference.gene_links
-    ),
+    "mirna_targets": lambda data: _shared_genes(data, Mirtarbase),
+    "disease_ds1": lambda data: _shared_ancestors(data, by_rarity=False),
+    "disease_ds2": lambda data: _shared_ancestors(data, by_rarity=True),
+    "disease_genes": lambda data: _shared_genes(data, Disgenet),
 }
 _UNCACHED: dict[str, Callable[[Dataset], Floats]] = {
-    "mirna_gip": lambda data: measures.gip(data.known),
-    "disease_gip": lambda data: measures.gip(data.known.T),
-    "mirna_misim": lambda data: measures.best_match(data.known, _disease_semantic(data)),
+    "mirna_gip": lambda data: measures.gip(data.is_known),
+    "disease_gip": lambda data: measures.gip(data.is_known.T),
+    "mirna_misim": lambda data: measures.best_match(data.is_known, _disease_semantic(data)),
     "disease_semantic": _disease_semantic,
 }
 VIEWS = (*_FROM_NAMES, *_UNCACHED)

@@ -18,7 +18,11 @@ from mirlink.storage.bundle import Bundle
 log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parent.parent
-_LAYERS = ("storage", "names", "data", "similarity", "models", "evaluation", "analysis")
+LAYERS = (
+    "errors arrays measures storage results names tables sources data loading similarity models"
+    " evaluation analysis shortlist report api web cli"
+).split()
+"""Each imports only from those before it."""
 
 
 def cache_folder() -> Path:
@@ -39,10 +43,10 @@ def digest(*parts: object) -> str:
 @functools.cache
 def code_digest(layer: str) -> str:
     """Identify the code of a layer and those below it, so no entry outlives its logic."""
-    below = _LAYERS[: _LAYERS.index(layer)]
+    below = LAYERS[: LAYERS.index(layer)]
     total = hashlib.sha256(code_digest(below[-1]).encode() if below else b"")
-    for path in sorted((_PACKAGE / layer).rglob("*")):
-        if path.suffix in (".py", ".tsv"):
+    for path in sorted([*_PACKAGE.glob(f"{layer}.py"), *(_PACKAGE / layer).rglob("*")]):
+        if path.is_file() and path.suffix != ".pyc":
             total.update(path.read_bytes())
     return total.hexdigest()
 

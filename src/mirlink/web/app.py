@@ -15,11 +15,11 @@ from mirlink import __version__
 from mirlink.analysis.predictor import Predictor
 from mirlink.api import lists
 from mirlink.api import predict as questions
-from mirlink.data.tables import Upload
 from mirlink.errors import InputError, MirlinkError
 from mirlink.names.resolution import MAX_NAME_LENGTH
 from mirlink.results.formats import encoded
 from mirlink.results.result import Result
+from mirlink.tables.table import Upload
 from mirlink.web.guard import LOOPBACK, MAX_UPLOAD_BYTES, Guard
 from mirlink.web.search import Search
 
@@ -86,7 +86,7 @@ def _add_questions(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:
             [
                 labels[index]
                 for index in (-degrees).argsort()[:30]
-                if side.find_offered(labels[index])
+                if side.find_candidates(labels[index])
             ][:6]
             for labels, degrees, side in zip(
                 (data.mirnas, data.diseases),
@@ -96,9 +96,9 @@ def _add_questions(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:
             )
         ]
         return {
-            "mirnas": int(data.offered.sum()),
+            "mirnas": int(data.is_candidate.sum()),
             "diseases": data.shape[1],
-            "pairs": int(data.known.sum()),
+            "pairs": int(data.is_known.sum()),
             "examples": dict(zip(("mirna", "disease"), popular, strict=True)),
             "notes": data.notes,
             "methods": questions.methods(model=predictor),

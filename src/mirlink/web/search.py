@@ -19,14 +19,13 @@ class Search:
             (kind, label): int(degree)
             for (kind, labels), degrees in zip(self._sides.items(), data.degrees, strict=True)
             for label, degree in zip(labels.labels, degrees, strict=True)
-            if labels.find_offered(label)
+            if labels.find_candidates(label)
         }
         spellings = {entry: [_words(entry[1])] for entry in self._links}
-        if data.reference:
-            others = [("mirna", _words(name), name) for name in data.reference.mirnas.all]
+        if data.sources:
+            others = [("mirna", _words(name), name) for name in data.sources.mirnas.all]
             others += [
-                ("disease", f" {key}", name)
-                for key, name in data.reference.diseases.meanings.items()
+                ("disease", f" {key}", name) for key, name in data.sources.diseases.meanings.items()
             ]
             labels_of = {
                 (kind, name): self._labels(kind, name)
@@ -76,7 +75,7 @@ class Search:
 
     def _labels(self, kind: str, text: str) -> list[str]:
         labels: Labels = self._sides[kind]
-        if found := labels.find_offered(text):
+        if found := labels.find_candidates(text):
             return [labels.labels[index] for index in found]
         meaning = labels.resolve(text)
         return [

@@ -9,7 +9,7 @@ from typing import Unpack
 import numpy as np
 import uvicorn
 
-from mirlink.api.opening import ModelOptions, open_predictor
+from mirlink.api.predictors import ModelOptions, open_predictor
 from mirlink.errors import InputError
 from mirlink.models.threads import limited_threads
 from mirlink.web.app import create_app

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, ClassVar, Self, get_args
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from mirlink.arrays import Floats, Ints, ratio
+from mirlink.arrays import ByAxis, Floats, Ints, ratio
 from mirlink.data.dataset import Dataset
 from mirlink.data.kinds import KindLabels, has_kinds, kind_labels
 from mirlink.models.base import Model, Settings
-from mirlink.models.ensemble import lessons
-from mirlink.models.ensemble.background import Background
-from mirlink.models.ensemble.features import SIDES, Features, Group
+from mirlink.models.ensemble import episodes
+from mirlink.models.ensemble.background import PAPERS, Background, optional_groups
+from mirlink.models.ensemble.episodes import Episode
+from mirlink.models.ensemble.features import Features, LabelFeature, PairFeature
 from mirlink.models.ensemble.kinds import add_kind_features
-from mirlink.models.ensemble.lessons import Lesson
 from mirlink.models.ensemble.network import Examples, Network, blend, sigmoid, train
 from mirlink.models.threads import side_by_side
 from mirlink.storage.bundle import Bundle, nest, unnest
@@ -38,8 +38,16 @@ def _listed(value: object) -> object:
     )
 
 
+def _known_groups(names: tuple[str, ...]) -> tuple[str, ...]:
+    if names and not set(names) <= set(optional_groups()):
+        raise ValueError(f"the groups are {', '.join(optional_groups())}")
+    return names
+
+
 class EnsembleSettings(Settings):
-    without: Annotated[tuple[Group, ...], BeforeValidator(_listed)] = ()
+    without: Annotated[
+        tuple[str, ...], BeforeValidator(_listed), AfterValidator(_known_groups)
+    ] = ()
     parts: int = Field(10, ge=2, le=50)
     members: int = Field(4, ge=1, le=64)
     width: int = Field(32, ge=1, le=1024)
@@ -56,9 +64,9 @@ class Reasons:
     """In log-odds: an average pair's score, and what each feature adds to give this pair's."""
 
     baseline: float
-    added: dict[str, float]
-    links: list[dict[str, Floats]]
-    """For each feature, the support that comes through each miRNA, then through each disease."""
+    added: dict[LabelFeature | PairFeature, float]
+    links: ByAxis[dict[str, Floats]]
+    """For each relation, the support that comes through each miRNA, or through each disease."""
 
 
 class Ensemble(Model):
@@ -77,8 +85,12 @@ class Ensemble(Model):
     def fit(self, train: Dataset) -> None:
         self._show(train)
         self._networks: dict[str, Network] = {}
-        self._inputs = self._features.names
-        every = np.random.default_rng(self.seed).integers(train.known.size, size=5000)
+        self._inputs: list[str] = [
+            name
+            for name, feature in self._features.by_name.items()
+            if feature.group != PAPERS or train.evidence.pmid.any()
+        ]
+        every = np.random.default_rng(self.seed).integers(train.is_known.size, size=5000)
         self._baseline = self._features.at(self._inputs, every).mean(axis=0)
         self._network(CASES[False, False])
 
@@ -109,7 +121,7 @@ class Ensemble(Model):
     def score_kinds(self, pairs: Ints) -> Floats | None:
         if not has_kinds(self._data):
             return None
-        (names, examples), features = self._kind_course, self._features
+        (names, examples), features = self._kind_examples, self._features
         network = self._train(examples, self.settings.kind_decay, self._rng("kinds"))
         parts = np.array_split(pairs, 1 + len(pairs) // max(60_000, self._cells // 50))
         return np.concatenate(
@@ -118,7 +130,7 @@ class Ensemble(Model):
 
     def trial_of_kinds(self) -> tuple[KindLabels, Floats, Floats]:
         """A fifth of the examples' labels, with the rest's guesses by network and by base rate."""
-        examples = self._kind_course[1]
+        examples = self._kind_examples[1]
         tried = np.arange(len(examples.x)) >= 0.8 * len(examples.x) - 1
         test, rest = examples.take(tried), examples.take(~tried if not tried.all() else tried)
         network = self._train(rest, self.settings.kind_decay, self._rng("kinds"))
@@ -135,13 +147,14 @@ class Ensemble(Model):
         network = self._network(CASES[data.unseen[0][row], data.unseen[1][column]])
         x = features.at(self._inputs, np.array([row * data.shape[1] + column]))[0]
         slopes = network.slopes(x, self._baseline)
-        links: list[dict[str, Floats]] = [{}, {}]
-        for name, lift in zip(self._inputs, x * slopes, strict=True):
-            side = name.rpartition(".")[2]
-            if name in features.products and side in SIDES:
-                terms = features.products[name].terms(row, column)
-                links[SIDES.index(side)][name] = lift * ratio(terms, terms.sum())
-        added = dict(zip(self._inputs, ((x - self._baseline) * slopes).tolist(), strict=True))
+        inputs = [features.by_name[name] for name in self._inputs]
+        links: ByAxis[dict[str, Floats]] = ByAxis({}, {})
+        for feature, lift in zip(inputs, x * slopes, strict=True):
+            if isinstance(feature, PairFeature) and feature.relation:
+                terms, own = feature.product.terms(row, column), links[feature.product.axis]
+                support = lift * ratio(terms, terms.sum())
+                own[feature.relation] = own.get(feature.relation, 0) + support
+        added = dict(zip(inputs, ((x - self._baseline) * slopes).tolist(), strict=True))
         return Reasons(float(network(self._baseline[None])[0, 0]), added, links)
 
     def to_bundle(self) -> Bundle:
@@ -164,15 +177,21 @@ class Ensemble(Model):
 
     def _show(self, data: Dataset) -> None:
         self._data, self._cells = data, (data.shape[0] ** 2 + data.shape[1] ** 2) // 2 + 1
-        self._groups = set(get_args(Group)) - set(self.settings.without)
+        for name in ("_background", "_features", "_kind_examples"):  # of an earlier fit
+            vars(self).pop(name, None)
+        self._inputs = []
 
     @cached_property
     def _background(self) -> Background:
-        return Background(self._data, self._groups)
+        return self._background_of(self._data)
+
+    def _background_of(self, data: Dataset) -> Background:
+        needed = {name.partition(":")[2].removesuffix(".size") for name in self._inputs}
+        return Background(data, self.settings.without, needed)
 
     @cached_property
     def _features(self) -> Features:
-        return Features(self._data, self._background, self._groups)
+        return Features(self._data, self._background, self.settings.without)
 
     def _rng(self, purpose: str) -> np.random.Generator:
         """A stream for each purpose, so that networks can be needed in any order."""
@@ -187,29 +206,31 @@ class Ensemble(Model):
         data, settings = self._data, self.settings
         sides = next(sides for sides, name in CASES.items() if name == case)
         if any(sides):
-            course = lessons.hiding_labels(data, sides, 3 if all(sides) else 5, rng)
-            return self._learn(course, settings.unseen_decay, rng, brief=True) or self._network(
+            scheme = episodes.hiding_labels(data, sides, 3 if all(sides) else 5, rng)
+            return self._learn(scheme, settings.unseen_decay, rng, brief=True) or self._network(
                 CASES[False, False]
             )
-        hiding = self._learn(lessons.hiding_pairs(data, settings.parts, rng), settings.decay, rng)
-        assert hiding, "a dataset with a pair gives a lesson"
+        hiding = self._learn(episodes.hiding_pairs(data, settings.parts, rng), settings.decay, rng)
+        assert hiding, "a dataset with a pair gives a episode"
         share = settings.forecast_share
         forecast = (
-            self._learn(lessons.looking_ahead(data), settings.forecast_decay, rng, brief=True)
+            self._learn(episodes.looking_ahead(data), settings.forecast_decay, rng, brief=True)
             if share
             else None
         )
         return blend([hiding, forecast], [1 - share, share]) if forecast else hiding
 
     def _learn(
-        self, course: Iterable[Lesson], decay: float, rng: np.random.Generator, brief: bool = False
+        self, scheme: Iterable[Episode], decay: float, rng: np.random.Generator, brief: bool = False
     ) -> Network | None:
-        def examples(task: tuple[Lesson, np.random.Generator]) -> Examples:
+        def examples(task: tuple[Episode, np.random.Generator]) -> Examples:
             pairs, labels, offsets = task[0].draw(task[1])
-            x = Features(task[0].shown, self._background, self._groups).at(self._inputs, pairs)
+            x = Features(task[0].shown, self._background, self.settings.without).at(
+                self._inputs, pairs
+            )
             return Examples(x, labels[:, None], np.ones((len(x), 1), np.float32), offsets[:, None])
 
-        tasks = [(lesson, rng.spawn(1)[0]) for lesson in course]
+        tasks = [(episode, rng.spawn(1)[0]) for episode in scheme]
         parts = side_by_side(examples, tasks, self._cells)
         # Starting from popularity, the networks fall back on it where the data is thin.
         start = np.array(
@@ -218,21 +239,21 @@ class Ensemble(Model):
         return self._train(Examples.joined(parts), decay, rng, start, brief) if parts else None
 
     @cached_property
-    def _kind_course(self) -> tuple[list[str], Examples]:
+    def _kind_examples(self) -> tuple[list[str], Examples]:
         """The names of the features for kinds, now added to ours, and examples of hidden pairs."""
         add_kind_features(self._features)
         names, labels = self._features.names, kind_labels(self._data)
 
-        def examples(lesson: Lesson) -> Examples:
-            features = Features(lesson.shown, self._background, self._groups)
+        def examples(episode: Episode) -> Examples:
+            features = Features(episode.shown, self._background, self.settings.without)
             add_kind_features(features)
-            own = labels.of(lesson.positives)
+            own = labels.of(episode.positives)
             holds, judged = own.holds.astype(np.float32), own.judged.astype(np.float32)
-            x = features.at(names, lesson.positives)
+            x = features.at(names, episode.positives)
             return Examples(x, holds, judged, np.zeros_like(holds))
 
-        course = lessons.hiding_pairs(self._data, self.settings.parts, self._rng("kind lessons"))
-        return names, Examples.joined(side_by_side(examples, list(course), 3 * self._cells))
+        scheme = episodes.hiding_pairs(self._data, self.settings.parts, self._rng("kind lessons"))
+        return names, Examples.joined(side_by_side(examples, list(scheme), 3 * self._cells))
 
     def _train(
         self,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mirlink.arrays import Array, Floats, Ints
+from mirlink.arrays import Array, Axis, Floats, Ints
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -49,7 +49,7 @@ class Pairs:
 class Product:
     """`shape(weights @ links.T / total)`. `weights` has a row for each label of side `axis`."""
 
-    axis: int
+    axis: Axis
     weights: Floats
     links: Links
     shape: Callable[[Floats], Floats]
@@ -61,7 +61,7 @@ class Product:
 
     def at(self, pairs: Pairs) -> Floats:
         """Through the block, or link by link where the pairs are few and scattered."""
-        own, others = pairs.ends[self.axis], pairs.ends[1 - self.axis]
+        own, others = pairs.ends[self.axis], pairs.ends[self.axis.other]
         counts = self.links.counts[others]
         if _PICK_COST * counts.sum() >= pairs.size * self.weights.shape[1]:
             return np.asarray(self.block(*pairs.block).reshape(-1)[pairs.places])

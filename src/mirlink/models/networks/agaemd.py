@@ -5,10 +5,10 @@ import torch.nn.functional as F  # noqa: N812
 from torch import Tensor, nn
 
 from mirlink.data.dataset import Dataset
+from mirlink.measures import best_match
 from mirlink.models.networks import layers, training
 from mirlink.models.networks.layers import dropout
 from mirlink.models.rivals import AgaemdSettings
-from mirlink.similarity.measures import best_match
 from mirlink.similarity.views import view
 
 

@@ -5,10 +5,10 @@ import torch.nn.functional as F  # noqa: N812
 from torch import Tensor, nn
 
 from mirlink.data.dataset import Dataset
-from mirlink.data.side import lncrna_partners
+from mirlink.measures import incidence
 from mirlink.models.networks import layers, training
 from mirlink.models.rivals import MagcnSettings
-from mirlink.similarity.measures import incidence
+from mirlink.sources.lncrnasnp import Lncrnasnp
 
 
 class Network(nn.Module):
@@ -46,7 +46,9 @@ class Network(nn.Module):
 def fit_and_score(train: Dataset, settings: MagcnSettings) -> Tensor:
     known = training.tensor(train.known)
     # One unbound lncRNA keeps the second graph from being empty where no name is recognised.
-    bound = F.pad(training.tensor(incidence(lncrna_partners(train))[0]), (0, 1))
+    bound = F.pad(
+        training.tensor(incidence(train.sources.get(Lncrnasnp).partners_of(train))[0]), (0, 1)
+    )
     network = Network([known, bound], settings)
     optimiser = torch.optim.Adam(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from mirlink.arrays import Array, Floats
 from mirlink.data.dataset import Dataset
+from mirlink.measures import filled
 from mirlink.models.threads import thread_limit
-from mirlink.similarity.measures import filled
 from mirlink.similarity.views import view
 
 MIRNA_VIEWS = ("mirna_targets", "mirna_sequence", "mirna_gip")

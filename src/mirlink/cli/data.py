@@ -1,0 +1,29 @@
+"""The commands that look after the public source files."""
+
+from typing import Any
+
+import click
+
+from mirlink.cli import shared
+
+
+@click.group()
+def data() -> None:
+    """List or download the public source files."""
+
+
+@data.command("list")
+@shared.output
+@shared.mirror
+def list_data(**arguments: Any) -> None:
+    """Show each file, its terms, and whether it is here."""
+    shared.call("list_data", arguments)
+
+
+@data.command("fetch")
+@click.argument("source", nargs=-1)
+@shared.form
+@shared.mirror
+def fetch_data(**arguments: Any) -> None:
+    """Download and check each SOURCE, or all."""
+    shared.call("fetch_data", arguments)

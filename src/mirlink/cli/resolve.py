@@ -1,0 +1,18 @@
+"""The command that says what names mean."""
+
+from typing import Any
+
+import click
+
+from mirlink.cli import shared
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["mirna", "disease"], case_sensitive=False))
+@click.argument("name", nargs=-1)
+@click.option("--file", metavar="FILE", help="One name a line.")
+@shared.output
+@shared.mirror
+def resolve(**arguments: Any) -> None:
+    """Say what each miRNA or disease NAME means."""
+    shared.call("resolve", arguments)

@@ -1,0 +1,1 @@
+"""From a dataset's name, or a user's file, to a `Dataset`."""

@@ -1,0 +1,97 @@
+"""Turn a source's rows into a dataset: resolve the names, merge what is the same, keep the rest."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mirlink.data.dataset import Dataset
+from mirlink.data.evidence import Evidence
+from mirlink.names.disease import disease_key
+from mirlink.names.resolution import Names, tidy
+from mirlink.sources.access import Sources
+from mirlink.sources.reports import Report
+
+
+def assemble(
+    name: str,
+    reports: Sequence[Report],
+    sources: Sources,
+    *,
+    keep_names: bool,
+    mirnas: Sequence[str] = (),
+    diseases: Sequence[str] = (),
+) -> Dataset:
+    """Build a dataset. `mirnas` and `diseases` are labels to keep even if they have no report."""
+    given_mirnas = list(dict.fromkeys([*mirnas, *(report.mirna for report in reports)]))
+    given_diseases = list(dict.fromkeys([*diseases, *(report.disease for report in reports)]))
+    if keep_names:
+        row_labels = {given: tidy(given) for given in given_mirnas}
+        column_labels = {given: tidy(given) for given in given_diseases}
+    else:
+        row_labels = _labels(given_mirnas, sources.mirnas, str.casefold)
+        column_labels = _labels(given_diseases, sources.diseases, disease_key)
+    rows, columns = _positions(row_labels, keep_names), _positions(column_labels, keep_names)
+    # Sorted, so that the order of a file's rows changes nothing.
+    table = sorted(
+        {
+            (
+                rows[row_labels[mirna]],
+                columns[column_labels[disease]],
+                pmid,
+                causal,
+                _plain_category(category),
+                description.strip(),
+                f"{tidy(mirna)}; {tidy(disease)}",
+            )
+            for mirna, disease, pmid, causal, category, description, *_ in reports
+        }
+    )
+    fields = ("mirna", "disease", "pmid", "causal", "category", "description", "reported_as")
+    evidence = Evidence.of(**{field: [row[i] for row in table] for i, field in enumerate(fields)})  # type: ignore[arg-type]
+    data = Dataset(name, tuple(rows), tuple(columns), evidence, sources, keep_names=keep_names)
+    return mark_unseen(
+        data if keep_names else replace(data, notes=_count_unresolved(data, sources))
+    )
+
+
+def mark_unseen(data: Dataset) -> Dataset:
+    """A label with no pair at all is there to be ranked, not known to be rare."""
+    blank = replace(data, unseen_rows=(), unseen_columns=())
+    return blank.with_unseen(data.degrees[0] == 0, data.degrees[1] == 0)
+
+
+def _labels(given: Sequence[str], names: Names, key: Callable[[str], str]) -> dict[str, str]:
+    own: dict[str, str] = {}
+    return {
+        text: names.resolve(text).name or own.setdefault(key(tidy(text)), tidy(text))
+        for text in sorted(given, reverse=True)
+    }
+
+
+def _positions(labels: dict[str, str], keep_order: bool) -> dict[str, int]:
+    distinct = list(dict.fromkeys(labels.values()))
+    ordered = distinct if keep_order else sorted(distinct, key=str.casefold)
+    return {label: index for index, label in enumerate(ordered)}
+
+
+def _plain_category(category: str) -> str:
+    return re.sub(r"-(up|down)$", r"_\1", tidy(category).lower())
+
+
+def _count_unresolved(data: Dataset, sources: Sources) -> tuple[str, ...]:
+    notes = []
+    sides: list[tuple[str, Sequence[str], Names]] = [
+        ("miRNA", data.mirnas, sources.mirnas),
+        ("disease", data.diseases, sources.diseases),
+    ]
+    for (kind, labels, names), column in zip(
+        sides, (data.evidence.mirna, data.evidence.disease), strict=True
+    ):
+        own = {index for index, label in enumerate(labels) if not names.resolve(label).name}
+        if own:
+            notes.append(
+                f"{len(own):,} {kind} names in {sum(index in own for index in column.tolist()):,} "
+                f'of {len(column):,} reports do not resolve (such as "{labels[min(own)]}") '
+                "and are kept under their own names."
+            )
+    return tuple(notes)

@@ -1,0 +1,1 @@
+"""A module for each public source, with its files, terms and citation in a TOML file beside it."""

@@ -1,0 +1,1 @@
+"""Users' files: from bytes to cells, the header, and the columns by their meaning."""
