@@ -1,36 +1,43 @@
 """The arguments that several commands share."""
 
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar, cast
+from typing import Annotated, Any, TypeAlias, TypedDict, TypeVar, cast
 
+from mirlink.arguments import Option as Option
+from mirlink.arguments import public as public
+from mirlink.choices import DATASETS, PLOT_FORMATS
 from mirlink.errors import InputError, require_choice
 from mirlink.loading.load import DataSource, ReadOptions
 from mirlink.results.formats import format_of
 from mirlink.results.result import Result
-from mirlink.storage.files import PathLike, check_target
+from mirlink.storage.files import PathLike, check_target, full_path
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 class DataOptions(ReadOptions, total=False):
-    data: "DataSource | None"
+    data: Annotated[
+        "DataSource | None",
+        Option(
+            f"A dataset's name ({', '.join(DATASETS)}), or anything else that `load_data` "
+            "takes or returns. Default: the first of those names."
+        ),
+    ]
 
 
 class FitOptions(TypedDict, total=False):
-    """`set` changes the model's settings."""
+    set: Annotated[Mapping[str, Any] | None, Option("Settings of the model to change, by name.")]
+    seed: Annotated[int, Option("The seed of every random choice.", 0)]
+    device: Annotated[str, Option('"cpu" or "cuda", for the PyTorch models.', "cpu")]
 
-    set: Mapping[str, Any] | None
-    seed: int
-    device: str
+
+Jobs: TypeAlias = Annotated[int | None, Option("The most cores to use. Default: all.")]
 
 
 class RunOptions(TypedDict, total=False):
-    """`jobs` limits the processes; `scheduler` is the address of a Dask cluster."""
-
-    jobs: int | None
-    scheduler: str | None
+    jobs: Jobs
+    scheduler: Annotated[str | None, Option("The address of a Dask cluster to run the fits on.")]
 
 
 def check_names(options: Mapping[str, object], allowed: type) -> None:
@@ -46,30 +53,30 @@ def read_options(options: Mapping[str, object]) -> ReadOptions:
     )
 
 
-def check_table_target(out: PathLike | None, *inputs: object) -> None:
+def check_table_target(out: PathLike | None, *inputs: object, kind: type[Result] = Result) -> None:
     if out is not None:
-        format_of(out)
+        format_of(out, kind)
         check_target(out, inputs)
 
 
 def check_plot_target(plot: PathLike | None, *inputs: object) -> None:
     if plot is not None:
-        require_choice("plot format", Path(plot).suffix.lower(), (".png", ".svg", ".pdf"))
-        check_target(plot, inputs)
+        require_choice("plot format", Path(plot).suffix.lower()[1:], PLOT_FORMATS)
+        check_target(plot, inputs, "plot")
 
 
 def check_folder_target(
-    folder: PathLike | None, inputs: Iterable[object], written: Iterable[str]
+    folder: PathLike | None, inputs: Iterable[object], written: Iterable[str], argument: str = "out"
 ) -> None:
     """Refuse a folder that is a file, or where a file that matches `written` is an input."""
     if folder is None:
         return
-    if os.path.exists(folder) and not os.path.isdir(folder):
+    if (place := full_path(folder)).exists() and not place.is_dir():
         raise InputError(f'"{folder}" is a file. Give a folder to write into.')
     inputs = list(inputs)
     for pattern in written:
-        for path in Path(folder).glob(pattern):
-            check_target(path, inputs)
+        for path in place.glob(pattern):
+            check_target(path, inputs, argument)
 
 
 def delivered(result: AnyResult, out: PathLike | None) -> AnyResult:

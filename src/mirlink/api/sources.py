@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mirlink import __version__
-from mirlink.api.options import check_table_target, delivered
+from mirlink.api.options import check_table_target, delivered, public
 from mirlink.errors import DataUnavailableError, require_choice
 from mirlink.loading.named import OPTIONAL
 from mirlink.results.result import Result
@@ -13,6 +13,7 @@ from mirlink.sources.store import Store
 from mirlink.storage.files import PathLike
 
 
+@public
 def list_data(*, mirror: PathLike | None = None, out: PathLike | None = None) -> Result:
     """List every public source file, with its terms and whether it is here.
 
@@ -49,6 +50,7 @@ def list_data(*, mirror: PathLike | None = None, out: PathLike | None = None) ->
     return delivered(Result(Result.columns_of(rows), {"version": __version__}, notes, shown), out)
 
 
+@public
 def fetch_data(source: str | Sequence[str] = (), *, mirror: PathLike | None = None) -> Result:
     """Download and check source files, so that no later command needs a network.
 

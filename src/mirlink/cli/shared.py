@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mirlink
+from mirlink.choices import DATASETS, FILE_FORMATS, PRINTED_FORMATS
 
 if TYPE_CHECKING:
     from mirlink.results.result import Result
@@ -44,8 +45,7 @@ mirror = click.option(
 data = _together(
     click.option(
         "--data",
-        help="hmdd (default), hmdd-4.0, hmdd-3.2, hmdd-2.0, bench-853x591, bench-495x383, "
-        "example, or a file.",
+        help=f"{DATASETS[0]} (default), {', '.join(DATASETS[1:])}, or a file.",
     ),
     click.option("--keep-names", is_flag=True, help="Keep the data's labels as given, unmerged."),
     click.option("--mirna-column", help="The data file's column of miRNAs, by header or number."),
@@ -79,17 +79,21 @@ model = _together(
 run = _together(
     jobs, click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
 )
-form = click.option(
-    "--format",
-    type=click.Choice(["table", "tsv", "csv", "json"], case_sensitive=False),
-    default="table",
-)
-output = _together(
-    form,
-    click.option(
-        "--out", metavar="FILE", help="Write .tsv, .csv, .json or .xlsx instead of printing."
-    ),
-)
+
+
+def format_option(*own: str) -> Decorator:
+    """`own` names the formats that only this command's result has."""
+    formats = click.Choice([*PRINTED_FORMATS, *own], case_sensitive=False)
+    return click.option("--format", type=formats, default=PRINTED_FORMATS[0])
+
+
+def output_options(*own: str) -> Decorator:
+    files = ", ".join(f".{name}" for name in (*FILE_FORMATS, *own))
+    out = click.option("--out", metavar="FILE", help=f"Write a file instead of printing: {files}.")
+    return _together(format_option(*own), out)
+
+
+form, output = format_option(), output_options()
 plot = click.option("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
 column = click.option(
     "--column", help="FILE's column of miRNAs, by header or number, if it is not found."
@@ -102,7 +106,8 @@ def call(
     """Call a command's Python twin and show its result. `most_rows` cuts only a printed table."""
     form = arguments.pop("format")
     result = getattr(mirlink, name)(**arguments)
-    from mirlink.results.formats import EXTENSIONS, aligned, texts
+    from mirlink.results.display import aligned
+    from mirlink.results.formats import EXTENSIONS, texts
 
     out = arguments.get("out")
     in_file = bool(out) and (not to_folder or str(out).lower().endswith(tuple(EXTENSIONS)))

@@ -2,8 +2,9 @@
 
 import os
 from dataclasses import replace
-from typing import TypeAlias, TypedDict, Unpack
+from typing import Annotated, TypeAlias, TypedDict, Unpack
 
+from mirlink.arguments import Option, public
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError
 from mirlink.loading.named import DATASETS, cached_dataset, load_named
@@ -16,19 +17,38 @@ DataSource: TypeAlias = "TableSource | Dataset"
 
 
 class ReadOptions(TypedDict, total=False):
-    """How to read data; see `load_data`."""
+    keep_names: Annotated[bool, Option("Keep the data's labels as given, unmerged.", False)]
+    mirna_column: Annotated[
+        str | None, Option("The data file's column of miRNAs, by header or number.")
+    ]
+    disease_column: Annotated[
+        str | None, Option("The data file's column of diseases, by header or number.")
+    ]
+    mirror: Annotated[
+        PathLike | None,
+        Option("A folder to read source files from, with no network. Default: MIRLINK_MIRROR."),
+    ]
 
-    keep_names: bool
-    mirna_column: str | None
-    disease_column: str | None
-    mirror: PathLike | None
 
-
+@public
 def load_data(data: "DataSource | None" = None, **options: Unpack[ReadOptions]) -> Dataset:
-    """Load a dataset by name, or from a file or DataFrame of pairs or a matrix.
+    """Load a public dataset by name, or your own associations.
 
-    `keep_names` keeps labels as given, unmerged. `mirna_column` and `disease_column` name a
-    table's columns by header or number. `mirror` is a folder to read source files from.
+    Parameters
+    ----------
+    data
+        A dataset's name, or a file or DataFrame that holds pairs or a matrix.
+
+    Returns
+    -------
+    Dataset
+        The known pairs with their labels. Its `notes` say what the reader chose.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.load_data("example").diseases[0]
+    'Simulated disease 1'
     """
     if isinstance(data, Dataset):
         return data

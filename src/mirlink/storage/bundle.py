@@ -1,7 +1,6 @@
 """Arrays and JSON in one safetensors file, with a checksum. Reading one runs no code."""
 
 import json
-import os
 import zlib
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +11,7 @@ from safetensors import SafetensorError
 
 from mirlink.arrays import Array
 from mirlink.errors import InputError
-from mirlink.storage.files import PathLike, write_whole
+from mirlink.storage.files import PathLike, full_path, write_whole
 
 _FACTS, _CHECKSUM = "__facts__", "__crc32__"
 
@@ -34,7 +33,7 @@ class Bundle:
     @classmethod
     def load(cls, path: PathLike) -> "Bundle":
         try:
-            arrays = safetensors.numpy.load_file(path)
+            arrays = safetensors.numpy.load_file(full_path(path))
             if arrays.pop(_CHECKSUM)[0] == _checksum(arrays):
                 return cls(json.loads(arrays.pop(_FACTS).tobytes()), arrays)
         except (SafetensorError, KeyError, TypeError):
@@ -46,7 +45,7 @@ class Bundle:
     @classmethod
     def load_stored(cls, path: PathLike, kind: str, newest: int) -> "Bundle":
         """Load what a user saved, checking that it is a `kind` and not from a later release."""
-        if not os.path.isfile(path):
+        if not full_path(path).is_file():
             raise InputError(f'There is no saved {kind} at "{path}".')
         bundle = cls.load(path)
         version = bundle.facts.get(f"{kind}_format")

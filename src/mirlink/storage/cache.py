@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parent.parent
 LAYERS = (
-    "errors arrays measures storage results names tables sources data loading similarity models"
-    " evaluation analysis shortlist report api web cli"
+    "choices errors arguments arrays measures storage results names tables sources data loading"
+    " similarity models evaluation analysis shortlist report api web cli"
 ).split()
 """Each imports only from those before it."""
 

@@ -1,0 +1,26 @@
+"""The lists of choices that the command line, the library and the web share.
+
+This module imports nothing, so that `--help` stays quick. The first of a list is its default.
+"""
+
+DATASETS = ("hmdd", "hmdd-4.0", "hmdd-3.2", "hmdd-2.0", "bench-853x591", "bench-495x383", "example")
+
+PRINTED_FORMATS = ("table", "tsv", "csv", "json", "md", "tex")
+
+FILE_FORMATS = ("tsv", "csv", "json", "xlsx", "md", "tex")
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+
+KINDS = ("mirna", "disease")
+
+SORTS = ("score", "specificity")
+
+TESTS = ("matched", "hypergeometric")
+
+SPLITS = ("pairs", "diseases", "mirnas", "time")
+
+PROTOCOLS = ("leak-free", "published")
+
+METRICS = ("ap", "auc", "recall_at_20")
+
+PAPERS = ("hgtmda", "mkfgcnii")

@@ -1,0 +1,87 @@
+"""A result for people to read: its shown columns, rounded, as text, Markdown or LaTeX."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from mirlink.results.columns import Columns
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_LATEX = str.maketrans(
+    {sign: "\\" + sign for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "±": r"$\pm$"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}"}  # at a row's start, these would belong to the \\
+)
+
+
+@dataclass(frozen=True)
+class _Shown:
+    cells: list[str]
+    """The header comes first."""
+    is_numeric: bool
+
+    def padded(self) -> list[str]:
+        width, pad = max(map(len, self.cells)), str.rjust if self.is_numeric else str.ljust
+        return [pad(cell, width) for cell in self.cells]
+
+
+def readable(value: Any) -> str:
+    """A value for people: rounded, and on one line."""
+    if isinstance(value, float):
+        if abs(value) >= 100:
+            return f"{value:.0f}"
+        return f"{value:.1e}" if 0 < abs(value) < 1e-3 else f"{value:.4f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else _CONTROL.sub(" ", str(value))
+
+
+def aligned(result: Columns, limit: int | None = None) -> str:
+    lines = ["  ".join(cells).rstrip() for cells in _rows(_shown(result, str, limit))]
+    return "\n".join([*lines, *_more(result, limit)])
+
+
+def markdown(result: Columns) -> Iterator[str]:
+    columns = _shown(result, lambda text: _MARKDOWN.sub(r"\\\g<0>", text))
+    rows = _rows(columns)
+    header = next(rows, ())
+    rule = [
+        "-" * max(len(name) - 1, 2) + (":" if column.is_numeric else "-")
+        for name, column in zip(header, columns, strict=True)
+    ]
+    return (f"| {' | '.join(cells)} |\n" for cells in (header, rule, *rows))
+
+
+def latex(result: Columns) -> Iterator[str]:
+    """A `tabular` that needs the booktabs package."""
+    columns = _shown(result, lambda text: text.translate(_LATEX))
+    sides = "".join("r" if column.is_numeric else "l" for column in columns)
+    lines = [" & ".join(cells) + r" \\" for cells in _rows(columns)]
+    start = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", *lines[:1], r"\midrule"]
+    return (f"{line}\n" for line in (*start, *lines[1:], r"\bottomrule", r"\end{tabular}"))
+
+
+def _shown(result: Columns, escape: Callable[[str], str], limit: int | None = None) -> list[_Shown]:
+    names = [name for name in result.shown or result.columns if name in result.columns]
+    rows = [[row[name] for name in names] for row in islice(result, limit)]
+    return [
+        _Shown(
+            [escape(readable(cell)) for cell in (name, *values)],
+            any(type(value) in (int, float) for value in values),
+        )
+        for index, name in enumerate(names)
+        for values in [[row[index] for row in rows]]
+    ]
+
+
+def _rows(columns: list[_Shown]) -> Iterator[tuple[str, ...]]:
+    return zip(*(column.padded() for column in columns), strict=True)
+
+
+def _more(result: Columns, limit: int | None) -> list[str]:
+    left_out = 0 if limit is None else len(result) - limit
+    return [f"... and {left_out:,} more rows"] if left_out > 0 else []
