@@ -8,6 +8,7 @@ open-access data of the TCGA Research Network. pyreadr is AGPL, so only this scr
 """
 
 import argparse
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +65,8 @@ def main() -> None:
         columns[cohort] = cohort_column(frame).rename(RENAMED)
     table = pd.DataFrame(columns).to_csv(sep="\t", index_label="precursor", lineterminator="\n")
     TABLE.write_text(HEADER + table, "utf-8", newline="\n")
+    content = TABLE.read_bytes()
+    print(f'For tcga.toml:\nbytes = {len(content)}\nsha256 = "{sha256(content).hexdigest()}"')
 
 
 if __name__ == "__main__":

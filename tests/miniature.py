@@ -10,6 +10,8 @@ from dataclasses import replace
 import numpy as np
 import xlsxwriter
 
+import miniature_measurements
+
 PRECURSORS = [
     *("let-7a-1", "let-7a-2", "let-7b", "mir-21", "mir-29a", "mir-29b-1", "mir-29b-2", "mir-125a"),
     *("mir-125b-1", "mir-125b-2", "mir-155", "mir-181a-1", "mir-181a-2", "mir-181b-1", "mir-192"),
@@ -104,6 +106,7 @@ def build(folder, real_sources):
     files["validation/dbDEMC2_low_throughput.txt"] = (
         "miRNA_ID\tu\tCancer\tSubtype\nhsa-miR-21\t\tlung cancer\t\t20000009\n"
     )
+    files |= miniature_measurements.files(PRECURSORS)
     table = dict(real_sources)
     v4 = table["hmdd-4.0/alldata_v4.txt"]
     table[v4.path] = replace(v4, revisable=replace(v4.revisable, rows=V4.count("\n") - 1))
@@ -116,7 +119,8 @@ def build(folder, real_sources):
             path.write_bytes(
                 gzip.compress(content.encode()) if name.endswith(".gz") else content.encode()
             )
-        table[name] = replace(table[name], sha256=hashlib.sha256(path.read_bytes()).hexdigest())
+        checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+        table[name] = replace(table[name], sha256=checksum, shipped=False)
     return table
 
 

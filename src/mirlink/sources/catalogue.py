@@ -25,6 +25,8 @@ class File:
     """The publisher's address first, then a fixed copy of the same bytes."""
     revisable: Outline | None = None
     """Where set, bytes with another checksum are accepted if they fit this outline."""
+    shipped: bool = False
+    """Whether it is our own table, kept beside the sources. `urls` then name its origin."""
 
 
 @dataclass(frozen=True)
@@ -79,4 +81,4 @@ def entries_with(paths: Iterable[str]) -> list[Entry]:
 
 def _file(path: str, facts: Mapping[str, Any]) -> File:
     outline = Outline(**facts["revisable"]) if "revisable" in facts else None
-    return File(path, facts["bytes"], facts["sha256"], facts["urls"], outline)
+    return File(path, facts["bytes"], facts["sha256"], facts["urls"], outline, "shipped" in facts)

@@ -35,6 +35,8 @@ class Store:
         return cls(Path(folder).expanduser().resolve() if folder else None)
 
     def location(self, path: str) -> Path:
+        if path in files() and files()[path].shipped:
+            return Path(__file__).with_name(path)
         return (self.mirror or cache_folder() / "sources") / path
 
     def sha256(self, path: str) -> str:
@@ -57,6 +59,8 @@ class Store:
         file, location = files()[path], self.location(path)
         if not (fault := self._fault(path)):
             return location
+        if file.shipped:
+            raise DataUnavailableError(f"{location} {fault}. Install mirlink again.")
         if self.mirror:
             raise DataUnavailableError(
                 f"{path} in the mirror {self.mirror} {fault}. Download it from {file.urls[-1]} "

@@ -1,0 +1,197 @@
+"""The sources of measurements: the atlases, TCGA, dbDEMC's studies and MirGeneDB."""
+
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import false_discovery_control, mannwhitneyu
+
+import mirlink
+from mirlink.names.organs import default_tissue, is_cancer, organ_table
+from mirlink.sources.access import Sources
+from mirlink.sources.dbdemc import Dbdemc
+from mirlink.sources.findings import Pair
+from mirlink.sources.mirbase import Mirbase
+from mirlink.sources.mirgenedb import Mirgenedb
+from mirlink.sources.mirmine import Mirmine
+from mirlink.sources.tcga import COHORTS, Tcga
+from mirlink.sources.tissue_atlas import TissueAtlas
+from mirlink.sources.tissues import levels, tissues
+
+KINDS = (TissueAtlas, Mirmine, Tcga, Dbdemc, Mirgenedb)
+CODES = [cohort.code for cohort in COHORTS]
+
+
+def test_arms_come_with_their_share_of_reads(mini):
+    atlas = mini.get(TissueAtlas)
+    main, minor = atlas.arms("hsa-mir-221")
+    assert (main.name, main.share, main.is_minor) == ("hsa-miR-221-3p", 0.9, False)
+    assert (minor.name, minor.share, minor.is_minor) == ("hsa-miR-221-5p", 0.1, True)
+    assert main[:3] in mini.get(Mirbase).loci["hsa-mir-221"].products
+    # Ten of eleven reads in one atlas, and all in the other.
+    assert atlas.main_arm("hsa-mir-21").share == pytest.approx((10 / 11 + 1) / 2, abs=1e-4)
+    assert len(atlas.arms("hsa-mir-125b")) == 3
+    assert atlas.main_arm("hsa-mir-29") is None
+
+
+def test_no_arm_is_minor_without_reads(mini):
+    arms = mini.get(TissueAtlas).arms("hsa-mir-9002")
+    assert [(arm.share, arm.is_main, arm.is_minor) for arm in arms] == [
+        (None, True, False),
+        (None, False, False),
+    ]
+
+
+def test_levels_are_reads_per_million_of_healthy_samples(mini):
+    counts = pd.read_csv(mini.store.get("expression/TissueAtlas2_counts.csv"), index_col=0)
+    heart = 1e6 * counts["heart__muscle__1"] / counts["heart__muscle__1"].sum()
+    assert levels(mini, "hsa-miR-222-3p")["heart"] == pytest.approx(heart["hsa-miR-222-3p"])
+    assert levels(mini, "hsa-miR-21-5p")["plasma"] == 50  # neither the mother's nor the patient's
+    assert mini.get(Mirmine).samples == {"blood": 1, "plasma": 1, "serum": 1}
+    samples = mini.get(TissueAtlas).samples
+    assert [samples[one] for one in ("lung", "bronchus", "colon", "small intestine")] == [
+        3,
+        1,
+        1,
+        1,
+    ]
+
+
+def test_a_mirna_has_the_statistics_of_its_best_read_locus(mini):
+    own = mini.get(Tcga).statistics(["hsa-mir-125b", "hsa-mir-215", "hsa-mir-9001"])
+    assert own.measured.tolist() == [True, True, False]
+    assert (own.normal[0] == 6).all()
+    assert [CODES[place] for place in np.flatnonzero(own.changed[1])] == ["LUAD", "LUSC"]
+    assert not own.changed[2].any()
+
+
+def test_only_the_diseases_own_cohorts_speak_for_it(mini):
+    def found(disease):
+        findings = mini.get(Tcga).findings(Pair("hsa-mir-192", disease))
+        return [(one.item[:4], one.value, one.detail.split(";")[0]) for one in findings]
+
+    assert found("Lung Neoplasms") == [("LUAD", -3, "down"), ("LUSC", -3, "down")]
+    assert found("Small Cell Lung Carcinoma") == []
+
+
+def test_profiling_studies_are_resolved_and_dated(mini):
+    assert mini.get(Dbdemc).studies == [
+        (21000001, "Lung Neoplasms", ["hsa-mir-192", "hsa-mir-215"]),
+        (22000001, "Glioblastoma", ["hsa-mir-125b"]),
+        (28000001, "Lung Neoplasms", ["hsa-mir-215"]),
+    ]
+    assert [study.pmid for study in mini.get(Dbdemc).studies_of("Glioma")] == [22000001]
+    pair = Pair("hsa-mir-215", "Lung Neoplasms")
+    (finding,) = mini.before(25_000_000).get(Dbdemc).findings(pair)
+    assert list(finding.pmids) == [21000001]
+
+
+def test_mirgenedb_accepts_a_mirna_by_any_locus(mini):
+    source = mini.get(Mirgenedb)
+    assert [name for name in mini.mirnas.all if source.accepts(name)] == [
+        "hsa-let-7a",
+        "hsa-mir-21",
+    ]
+    assert source.genes[-1] == ("Hsa-Mir-9851", "", "", "", "Eutheria")
+
+
+def test_levels_are_shown_for_the_arm_asked_about_and_the_diseases_tissue(mini):
+    pair = Pair("hsa-mir-9001", "Heart Failure", "hsa-miR-9001-3p")
+    found = {one.item: one for one in mini.get(TissueAtlas).findings(pair)}
+    assert found["heart"].value == 0
+    assert "hsa-miR-9001-3p" in found["heart"].detail
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_measurements_make_no_pair_known_and_give_no_features(mini, kind):
+    source = mini.get(kind)
+    assert not source.reports
+    assert not list(source.features(mirlink.load_data("hmdd-3.2")))
+    assert not list(Sources().get(kind).findings(Pair("hsa-mir-21", "Lung Neoplasms", "x")))
+
+
+def test_the_script_compares_one_sample_a_patient_from_one_machine():
+    path = Path(__file__).parent.parent / "scripts/tcga_table.py"
+    spec = importlib.util.spec_from_file_location("tcga_table", path)
+    spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
+    tumours, normals = [[15, 1], [63, 0], [31, 3]], [[1, 1], [3, 0]]
+    rows = {f"TCGA-AA-000{n}-01A": ("HiSeq", one) for n, one in enumerate(tumours)}
+    rows |= {f"TCGA-AA-000{n}-11A": ("HiSeq", one) for n, one in enumerate(normals)}
+    rows["TCGA-AA-0000-01B"] = rows["TCGA-AA-0008-06A"] = ("HiSeq", [999, 999])
+    rows["TCGA-AA-0009-01A"] = ("Genome Analyzer", [999, 999])
+    kinds = ("read_count", "reads_per_million_miRNA_mapped", "cross-mapped")
+    cells = {
+        barcode + suffix: [machine, kind, *map(str, own)]
+        for barcode, (machine, rpm) in rows.items()
+        for suffix, kind, own in zip(("", ".1", ".2"), kinds, ([5, 5], rpm, "NY"), strict=True)
+    }
+    columns = ["machine", "miRNA_ID", "hsa-mir-1", "hsa-mir-2"]
+    frame = pd.DataFrame.from_dict(cells, "index", columns=columns).astype("category")
+    column = script.cohort_column(frame)
+    fdr = false_discovery_control(mannwhitneyu(tumours, normals, method="asymptotic").pvalue)[0]
+    assert column["samples"] == "3 2"
+    assert list(map(float, column["hsa-mir-1"].split())) == pytest.approx(
+        [5, 1.5, (1 / 3 + 1 / 4) ** 0.5, -np.log10(fdr)], abs=0.005
+    )
+
+
+@pytest.mark.parametrize(
+    ("mirna", "code", "change"),
+    [("21", "LIHC", 1.5), ("139", "LIHC", -2.2), ("210", "KIRC", 3.5), ("141", "KIRC", -5.4)],
+)
+def test_well_known_changes_have_their_sign(real, mirna, code, change):
+    own = real.get(Tcga).statistics([f"hsa-mir-{mirna}"])
+    assert own.change[0, CODES.index(code)] == pytest.approx(change, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("mature", "tissue"),
+    [
+        *(("122-5p", "liver"), ("124-3p", "brain"), ("1-3p", "muscle"), ("208b-3p", "heart")),
+        *(("375-3p", "pancreas"), ("517a-3p", "placenta"), ("150-5p", "blood")),
+    ],
+)
+def test_tissue_markers_peak_in_their_tissue(real, mature, tissue):
+    # Within one atlas: the two differ severalfold in how well they read a sequence.
+    found = tissues(real)[tissue].levels(f"hsa-miR-{mature}")
+    assert max(found, key=found.get) == tissue
+
+
+def test_main_arms_agree_with_mirgenedbs_seeds(real):
+    atlas, agrees = real.get(TissueAtlas), []
+    for _, precursor, _, seed, *_ in real.get(Mirgenedb).rows(delimiter=";")[1:]:
+        arms = atlas.arms(real.mirnas.resolve(precursor).name)
+        if len(arms) > 1 and any(seed in arm.sequence[:10] for arm in arms):
+            agrees.append(seed in arms[0].sequence[:10])
+    assert len(agrees) > 400
+    assert np.mean(agrees) > 0.85
+
+
+def test_the_model_labelled_tables_name_real_headings_and_tissues(real):
+    table = organ_table()
+    names = [name for part in table.values() for own in part.values() for name in own]
+    names += [name for cohort in COHORTS for name in cohort.diseases]
+    assert [name for name in names if real.diseases.resolve(name).name != name] == []
+    assert {*table["tissue"], *(cohort.tissue for cohort in COHORTS)} <= set(tissues(real))
+    assert not set(table["unsampled"]) & set(tissues(real))
+    for cohort in COHORTS:
+        assert default_tissue(real.diseases.ancestors(cohort.diseases[0])) == cohort.tissue
+
+
+@pytest.mark.parametrize(
+    ("disease", "tissue", "cancer"),
+    [
+        *(("Alzheimer Disease", "brain", False), ("Stroke", "brain", False)),
+        *(("Myocardial Infarction", "heart", False), ("Diabetic Nephropathies", "kidney", False)),
+        *(("Pre-Eclampsia", "placenta", False), ("Sepsis", "any", False)),
+        *(("Wilms Tumor", "kidney", True), ("Ovarian Neoplasms", "any", True)),
+        *(("Leukemia, Myeloid, Acute", "blood", True), ("Mesothelioma", "pleura", True)),
+        *(("Polycystic Ovary Syndrome", "any", False), ("Myasthenia Gravis", "muscle", False)),
+        *(("Barrett Esophagus", "esophagus", False), ("Uveal melanoma", "any", True)),
+    ],
+)
+def test_a_disease_finds_its_tissue(real, disease, tissue, cancer):
+    ancestors = real.diseases.ancestors(real.diseases.resolve(disease).name)
+    assert (default_tissue(ancestors), is_cancer(ancestors)) == (tissue, cancer)
