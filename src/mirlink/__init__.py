@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from mirlink.api.research import evaluate as evaluate
     from mirlink.api.research import tune as tune
     from mirlink.api.resolve import resolve as resolve
+    from mirlink.api.shortlist import shortlist as shortlist
     from mirlink.api.sources import fetch_data as fetch_data
     from mirlink.api.sources import list_data as list_data
     from mirlink.data.dataset import Dataset as Dataset
@@ -45,6 +46,7 @@ _HOMES = {
     "api.predict": ["demo", "explain", "methods", "predict", "train", "trust"],
     "api.reproduce": ["reproduce"],
     "api.research": ["evaluate", "tune"],
+    "api.shortlist": ["shortlist"],
     "api.sources": ["fetch_data", "list_data"],
     "data.dataset": ["Dataset"],
     "loading.load": ["load_data"],

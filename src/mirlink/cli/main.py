@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from mirlink import __version__
-from mirlink.cli import biologist, data, lists, reproduce, researcher, resolve
+from mirlink.cli import biologist, data, lists, reproduce, researcher, resolve, shortlist
 from mirlink.cli.shared import drop_output, with_flags
 from mirlink.errors import MirlinkError
 
@@ -16,6 +16,7 @@ from mirlink.errors import MirlinkError
 @click.group(
     commands=[
         *biologist.COMMANDS,
+        shortlist.shortlist,
         *lists.COMMANDS,
         *researcher.COMMANDS,
         resolve.resolve,

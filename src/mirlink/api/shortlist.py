@@ -1,0 +1,101 @@
+"""`shortlist`."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from mirlink.api.options import check_table_target, delivered, public, read_options
+from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.assays.among import place
+from mirlink.assays.cancer import score_cancer
+from mirlink.assays.notes import notes_on
+from mirlink.assays.question import Question
+from mirlink.assays.selection import Selection, literature_scores
+from mirlink.assays.table import COLUMNS, SHOWN, Shortlist, rows_of
+from mirlink.errors import InputError, require_at_least
+from mirlink.loading.load import load_data
+from mirlink.results.provenance import provenance
+from mirlink.storage.files import PathLike
+from mirlink.tables.table import TableSource, read_mirna_list
+
+
+@public
+def shortlist(
+    disease: str,
+    *,
+    tissue: str | None = None,
+    top: int | None = 10,
+    controls: int = 0,
+    include_known: bool = False,
+    among: "TableSource | None" = None,
+    out: PathLike | None = None,
+    **options: Unpack[ModelOptions],
+) -> Shortlist:
+    """List mature miRNAs to assay for a disease: unreported, and expressed in the tissue.
+
+    For a cancer they are ranked by the chance of a change in patients. For another disease they
+    are ranked by the literature model, an order that no measurement has validated.
+
+    Parameters
+    ----------
+    disease
+        A name, synonym or id.
+    tissue
+        What the samples are, such as `liver` or `plasma`, or `any`. Default: the disease's organ.
+    top
+        How many to list. None lists all.
+    controls
+        How many well-established miRNAs to add, as positive controls.
+    include_known
+        Also rank the miRNAs that have been reported, or may have been.
+    among
+        A list or table of the only miRNAs to consider. A name with an arm keeps that arm.
+    out
+        A file to write: a table, or sequences if it ends in `.fasta`.
+
+    Returns
+    -------
+    Shortlist
+        A row for each assay, with its accession, sequence, evidence and reason.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> assays = mirlink.shortlist("hepatocellular carcinoma", top=3)
+    >>> assays["tissue"], assays["status"]
+    (['liver', 'liver', 'liver'], ['new', 'new', 'new'])
+    """
+    check_table_target(out, among, *inputs_of(options), kind=Shortlist)
+    require_at_least("`top`", 1 if top is None else top, 1)
+    require_at_least("`controls`", controls, 0)
+    if not isinstance(disease, str):
+        raise InputError("`disease` must be one name. Ask for each disease in turn.")
+    named = None if among is None else read_mirna_list(among)
+    # A cancer needs no literature model, so none is fitted unless the options speak of one.
+    is_plain = not any(options.get(name) is not None for name in ("model", "add"))
+    predictor = None if is_plain and not options.get("set") else open_predictor(options)
+    data = predictor.data if predictor else load_data(options.get("data"), **read_options(options))
+    question = Question.of(replace(data, sources=data.sources.afresh()), disease, tissue)
+    rows, unplaced = (None, []) if named is None else place(named, question.data)
+    if question.is_cancer:
+        cancer = score_cancer(question, keep=options.get("add") is None)
+        selection = Selection(question, cancer.chance, cancer, rows)
+        facts = provenance(data.name, data.checksums, model="measurements")
+    else:
+        predictor = predictor or open_predictor({**options, "data": data})
+        selection = Selection(question, literature_scores(predictor, question.disease), None, rows)
+        facts = predictor.provenance
+    picks = selection.picks(top, include_known)
+    known = selection.controls(controls, picks)
+    columns = Shortlist.columns_of(list(rows_of(selection, picks, known)), COLUMNS)
+    notes = [*data.notes, *notes_on(selection, include_known), *unplaced]
+    notes += _shortfalls(top, len(picks), controls, len(known))
+    checksums = facts["sha256"] | question.data.sources.checksums()
+    facts = facts | {"sha256": checksums, "tissue": question.tissue}
+    return delivered(Shortlist(columns, facts, notes, SHOWN), out)
+
+
+def _shortfalls(top: int | None, n_picks: int, controls: int, n_controls: int) -> list[str]:
+    notes = [f"Only {n_picks} of the {top} asked for qualify."] if top and n_picks < top else []
+    if n_controls < controls:
+        notes.append(f"Only {n_controls} of {controls} controls are well enough established.")
+    return notes

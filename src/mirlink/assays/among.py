@@ -1,0 +1,28 @@
+"""A user's own list of miRNAs, as the only ones that a shortlist may hold."""
+
+from collections.abc import Sequence
+
+from mirlink.analysis.lists import unplaced_notes
+from mirlink.data.dataset import Dataset
+from mirlink.data.lookup import Labels
+from mirlink.errors import InputError
+from mirlink.sources.tissue_atlas import TissueAtlas
+
+
+def place(names: Sequence[str], data: Dataset) -> tuple[dict[int, set[str]], list[str]]:
+    """The rows in miRBase, each with the arms that were named; and notes on the other names."""
+    vocabulary, atlas = data.sources.mirnas, data.sources.get(TissueAtlas)
+    rows = {name: row for row, name in enumerate(vocabulary.all)}
+    placed: dict[int, set[str]] = {}
+    for name in dict.fromkeys(names):
+        if mirna := vocabulary.resolve(name).name:
+            placed.setdefault(rows[mirna], set()).update(
+                arm.name
+                for arm in atlas.arms(mirna)
+                if arm.name.casefold().endswith(name.casefold())
+            )
+    every = Labels.mirnas(data.extended(Labels.mirnas(data).missing(names)))
+    notes = unplaced_notes("`among`", names, every, "left out")
+    if not placed:
+        raise InputError(" ".join(["No name of `among` is a human miRNA of miRBase.", *notes]))
+    return placed, notes

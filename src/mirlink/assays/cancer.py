@@ -1,0 +1,81 @@
+"""Score miRNAs for a cancer: by its own cohorts where it has any, else by the other cancers'."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mirlink.arrays import Bools, Floats, Ints
+from mirlink.assays.chance import ChangeModel, Choice, choose
+from mirlink.assays.panel import Panel, panel_of
+from mirlink.assays.question import Question
+from mirlink.data.dataset import Dataset
+from mirlink.sources.access import Sources
+from mirlink.sources.tcga import LEAST_CHANGE, MOST_FDR, Statistics, Tcga
+from mirlink.storage.bundle import Bundle
+
+BETWEEN_STUDIES = 0.5
+"""The assumed standard deviation of a true log2 fold change from one study to the next."""
+
+_SURE_DIRECTION = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class CancerScores:
+    """Arrays have a row for each miRNA of `panel`."""
+
+    panel: Panel
+    chance: Floats
+    """Of a change in patients."""
+    is_present: Bools
+    """Whether it has, or is expected to have, 1 RPM in the patients' tissue."""
+    direction: Ints
+    """+1 for up, -1 for down, and 0 where we cannot tell."""
+    cohort: Ints
+    """The disease's own cohort in which it is changed most surely, or -1."""
+
+
+def score_cancer(question: Question, keep: bool) -> CancerScores:
+    """`keep` says whether what is learned from the data may be cached."""
+    data, tissue, cohorts = question.data, question.own_tissue, question.cohorts
+    panel, (model, choice) = panel_of(data), fitted_model(data, keep)
+    expected = model.chances(panel, tissue)
+    lean = np.nan_to_num(expected.up - 0.5)
+    direction = np.sign(lean).astype(int) * (np.abs(lean) >= _SURE_DIRECTION - 0.5)
+    is_present, own = expected.detected >= choice.floor, panel.cohorts
+    if not cohorts:
+        none = np.full(len(direction), -1)
+        return CancerScores(panel, expected.changed, is_present, direction, none)
+    sizes = np.array(data.sources.get(Tcga).samples)[cohorts, 0]
+    shares = repeat_chances(own, cohorts) * sizes / sizes.sum()
+    best = np.array(cohorts)[np.nan_to_num(shares).argmax(axis=1)]
+    at = np.arange(len(best)), best
+    signs = np.where(own.fdr[at] < MOST_FDR, np.sign(own.change[at]), 0).astype(int)
+    return CancerScores(
+        panel,
+        np.where(own.measured, shares.sum(axis=1), expected.changed),
+        np.where(own.measured, own.detected[at], is_present),
+        signs,
+        np.where(own.measured, best, -1),
+    )
+
+
+def repeat_chances(statistics: Statistics, cohorts: list[int]) -> Floats:
+    """For each of these cohorts, the chance of a twofold change in another group of patients."""
+    spread = np.hypot(statistics.error[:, cohorts], BETWEEN_STUDIES)
+    margin = (np.abs(statistics.change[:, cohorts]) - LEAST_CHANGE) / spread
+    chances: Floats = np.vectorize(math.erfc, otypes=[float])(-margin / math.sqrt(2)) / 2
+    return chances
+
+
+def fitted_model(data: Dataset, keep: bool = True) -> tuple[ChangeModel, Choice]:
+    """Fitted on every cohort, once for a dataset."""
+
+    def build(sources: Sources) -> Bundle:
+        panel = panel_of(replace(data, sources=sources), with_reports=True)
+        choice = choose(panel)
+        return Bundle({"choice": choice, "model": ChangeModel.fit(panel, choice).to_lists()})
+
+    cached = data.sources.cached
+    facts = (cached("assays", "chances", data.digest, build) if keep else build(data.sources)).facts
+    return ChangeModel.from_lists(facts["model"]), Choice(*facts["choice"])

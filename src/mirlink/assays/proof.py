@@ -1,0 +1,150 @@
+"""Test the ranking for cancers on cohorts that it never saw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mirlink.arrays import Floats
+from mirlink.assays.chance import TOP, Chances, ChangeModel, Choice, choose, judge
+from mirlink.assays.panel import Panel, panel_of
+from mirlink.assays.picking import Arms, distinct
+from mirlink.data.dataset import Dataset
+from mirlink.sources.access import Sources
+from mirlink.sources.tcga import COHORTS
+from mirlink.storage.bundle import Bundle
+
+_RESAMPLES = 2000
+
+
+class Estimate(NamedTuple):
+    """A mean over cohorts, with a 95% interval from drawing whole organs with replacement."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Measure(NamedTuple):
+    name: str
+    title: str
+    shortlist: Estimate
+    baseline: Estimate
+    baseline_name: str
+    ratio: Estimate
+
+
+class CohortTest(NamedTuple):
+    """One hidden cohort. Each pair of figures is the shortlist's and the baseline's."""
+
+    cohort: str
+    organ: str
+    candidates: int
+    n_changed: int
+    choice: Sequence[Any]
+    figures: dict[str, Sequence[float]]
+
+
+MEASURES = {
+    "changed": ("Top 20 changed in patients", "popularity"),
+    "average_precision": ("Average precision", "popularity"),
+    "undetected": ("Top 20 under 1 RPM", "popularity"),
+    "direction": ("Direction right", "always up"),
+    "listed": ("Changed, of a list of 20 from all miRBase", "popularity"),
+}
+
+
+@dataclass(frozen=True)
+class Proof:
+    cohorts: list[CohortTest]
+
+    @property
+    def measures(self) -> list[Measure]:
+        organs = [test.organ for test in self.cohorts]
+        measures = []
+        for name, (title, baseline_name) in MEASURES.items():
+            ours, baseline, ratio = compare([test.figures[name] for test in self.cohorts], organs)
+            measures.append(Measure(name, title, ours, baseline, baseline_name, ratio))
+        return measures
+
+    @property
+    def summary(self) -> str:
+        changed = self.measures[0]
+        return (
+            f"Shortlists for cancers were tested on {len(self.cohorts)} TCGA cohorts, each with "
+            f"every cohort of its organ hidden. Of the top 20 unreported miRNAs, "
+            f"{changed.shortlist.value:.0%} were changed in patients, against popularity's "
+            f"{changed.baseline.value:.0%}: {changed.ratio.value:.2f} times as many (95% interval "
+            f"over organs: {changed.ratio.low:.2f} to {changed.ratio.high:.2f})."
+        )
+
+
+def prove(data: Dataset) -> Proof:
+    """The test on this literature, which must have real names. It is run once, then cached."""
+
+    def build(sources: Sources) -> Bundle:
+        panel = panel_of(replace(data, sources=sources), with_reports=True)
+        return Bundle({"cohorts": hidden_organ_tests(panel, sources)})
+
+    facts = data.sources.cached("assays", "proof", data.digest, build).facts
+    return Proof(list(map(CohortTest._make, facts["cohorts"])))
+
+
+def without_organ(panel: Panel, organ: str) -> tuple[Choice, Chances]:
+    """Settings, weights and features, all without any cohort of the organ."""
+    choice = choose(panel, {organ})
+    return choice, ChangeModel.fit(panel, choice, {organ}).chances(panel, organ, {organ})
+
+
+def hidden_organ_tests(panel: Panel, sources: Sources) -> list[CohortTest]:
+    tests, truth = [], panel.cohorts
+    for organ in panel.organs:
+        choice, chances = without_organ(panel, organ)
+        rankings = chances.ranking_scores(choice.floor), panel.degree
+        for cohort in panel.cohorts_of(organ):
+            candidates = panel.candidates(cohort)
+            changed = candidates & truth.changed[:, cohort]
+            hits = [judge(panel, cohort, scores) for scores in rankings]
+            figures: dict[str, Sequence[float]] = dict(
+                zip(hits[0]._fields, zip(*hits, strict=True), strict=True)
+            )
+            rises = truth.change[changed, cohort] > 0
+            guesses = chances.up[changed] >= 0.5, True
+            figures["direction"] = [_share(rises == guess) for guess in guesses]
+            figures["listed"] = [_listed(panel, sources, cohort, scores) for scores in rankings]
+            counts = int(candidates.sum()), int(changed.sum())
+            tests.append(CohortTest(COHORTS[cohort].code, organ, *counts, choice, figures))
+    return tests
+
+
+def compare(figures: Sequence[Sequence[float]], organs: Sequence[str]) -> list[Estimate]:
+    """Ours, the baseline's, and their ratio, from the two figures of each test."""
+    names, organ_of = np.unique(organs, return_inverse=True)
+    draws = np.random.default_rng(0).multinomial(
+        len(names), [1 / len(names)] * len(names), _RESAMPLES
+    )
+    values = np.array(figures, float)
+    has_value = ~np.isnan(values[:, 0])  # a cohort with no changed miRNA has no direction
+    weights = np.vstack([np.ones(len(names)), draws])[:, organ_of] * has_value
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ours, baseline = (weights @ np.nan_to_num(values) / weights.sum(axis=1, keepdims=True)).T
+        return [_estimate(means) for means in (ours, baseline, ours / baseline)]
+
+
+def _estimate(means: Floats) -> Estimate:
+    low, high = np.quantile(np.nan_to_num(means[1:]), [0.025, 0.975], method="nearest")
+    return Estimate(float(np.nan_to_num(means[0])), float(low), float(high))
+
+
+def _share(marks: Any) -> float:
+    return float(marks.mean()) if len(marks) else np.nan
+
+
+def _listed(panel: Panel, sources: Sources, cohort: int, scores: Floats) -> float:
+    """With relatives passed over as in a real list. A miRNA that TCGA lacks counts as a miss."""
+    assert panel.unreported is not None
+    rows = np.flatnonzero(panel.unreported[:, cohort])
+    ranked = rows[np.argsort(-scores[rows], kind="stable")].tolist()
+    picks = distinct(map(Arms(sources, panel.tissues[cohort]).best, ranked), TOP)
+    return _share(panel.cohorts.changed[[assay.row for assay in picks], cohort])

@@ -1,0 +1,82 @@
+"""What a shortlist is asked for: a disease in a tissue."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from mirlink.assays.reported import Literature, Reported
+from mirlink.data.dataset import Dataset
+from mirlink.data.lookup import Labels
+from mirlink.errors import InputError
+from mirlink.names import organs
+from mirlink.names.resolution import nearest, tidy
+from mirlink.sources.tcga import Tcga
+from mirlink.sources.tissues import tissues
+
+_OTHER_WORDS = {
+    "oesophagus": "esophagus",
+    "fat": "adipose",
+    "adipose tissue": "adipose",
+    "skeletal muscle": "muscle",
+    "urinary bladder": "bladder",
+    "large intestine": "colon",
+    "adrenal": "adrenal gland",
+    "pbmc": "blood",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    data: Dataset
+    disease: str
+    """Resolved, or else the data's own name for it."""
+    tissue: str
+
+    @classmethod
+    def of(cls, data: Dataset, disease: str, tissue: str | None = None) -> "Question":
+        if not data.sources:
+            raise InputError(
+                f"The miRNAs of {data.name} are simulated, so nothing is measured of them. "
+                "Leave out `data`."
+            )
+        larger = data.extended(diseases=Labels.diseases(data).missing([disease]))
+        name = larger.disease_identities[Labels.diseases(larger).require(disease)[0]]
+        if tissue is None:
+            own = organs.default_tissue(data.sources.diseases.ancestors(name))
+            return cls(data, name, own if own in tissues(data.sources) else organs.ANY_TISSUE)
+        return cls(data, name, _tissue_named(tissue, [*tissues(data.sources), organs.ANY_TISSUE]))
+
+    @cached_property
+    def ancestors(self) -> dict[str, int]:
+        return self.data.sources.diseases.ancestors(self.disease)
+
+    @property
+    def is_cancer(self) -> bool:
+        return organs.is_cancer(self.ancestors)
+
+    @property
+    def own_tissue(self) -> str:
+        return organs.default_tissue(self.ancestors)
+
+    @property
+    def cohorts(self) -> list[int]:
+        return self.data.sources.get(Tcga).cohorts_of(self.disease)
+
+    @cached_property
+    def literature(self) -> Literature:
+        return Literature(self.data)
+
+    @cached_property
+    def reported(self) -> Reported:
+        return self.literature.on(self.disease)
+
+
+def _tissue_named(text: str, known: list[str]) -> str:
+    plain = tidy(text.replace("_", " ").replace("-", " ")).casefold()
+    if (name := _OTHER_WORDS.get(plain, plain)) in known:
+        return name
+    near = nearest(plain, known, {one: one for one in known})
+    hint = f' Did you mean "{near[0]}"?' if near else ""
+    raise InputError(
+        f'`tissue` is "{tidy(text)[:100]}", of which the atlases have no sample.{hint} '
+        f"Choose one of: {', '.join(known)}."
+    )
