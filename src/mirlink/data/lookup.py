@@ -9,19 +9,25 @@ import numpy as np
 from mirlink.arrays import Bools
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError
-from mirlink.names.mirna import looks_like_mirna
+from mirlink.names.disease import disease_key
+from mirlink.names.mirna_spelling import looks_like_mirna, mirna_key
 from mirlink.names.resolution import UNKNOWN, Names, Resolution, nearest, tidy
+from mirlink.sources.mirbase import Mirbase
 
 
 class Labels:
     """One side of a dataset. The vocabularies are read only if a name needs them."""
 
-    def __init__(self, kind: str, data: Dataset, labels: Sequence[str]) -> None:
+    def __init__(
+        self, kind: str, data: Dataset, labels: Sequence[str], orthologues: bool = False
+    ) -> None:
         self.kind, self.labels, self._data = kind, labels, data
+        self._orthologues = orthologues
 
     @classmethod
-    def mirnas(cls, data: Dataset) -> "Labels":
-        return cls("miRNA", data, data.mirnas)
+    def mirnas(cls, data: Dataset, *, orthologues: bool = False) -> "Labels":
+        """With `orthologues`, a mouse or rat name finds the human miRNA with its sequence."""
+        return cls("miRNA", data, data.mirnas, orthologues)
 
     @classmethod
     def diseases(cls, data: Dataset) -> "Labels":
@@ -37,7 +43,11 @@ class Labels:
     def find(self, text: str) -> list[int]:
         """Positions of the label as written, or else of those that mean the same."""
         written = self._by_spelling.get(tidy(text).casefold())
-        return written or self._by_identity.get(self.resolve(text).name, [])
+        if written:
+            return written
+        if name := self.resolve(text).name:
+            return self._by_identity.get(name, [])
+        return self._unresolved.get(self._key(text), [])
 
     def find_candidates(self, text: str) -> list[int]:
         """As `find`, but a family stem stays ambiguous even where the data has papers on it."""
@@ -49,6 +59,12 @@ class Labels:
 
     def require(self, text: str) -> list[int]:
         if not (found := self.find_candidates(text)):
+            raise self._refusal(text)
+        return found
+
+    def require_any(self, text: str) -> list[int]:
+        """As `require`, but a label that is never ranked is found too: let-7, mir-720."""
+        if not (found := self.find(text)):
             raise self._refusal(text)
         return found
 
@@ -100,7 +116,18 @@ class Labels:
     def _names(self) -> Names | None:
         if not (sources := self._data.sources):
             return None
+        if self._orthologues:
+            return sources.get(Mirbase).orthologues
         return sources.mirnas if self.kind == "miRNA" else sources.diseases
+
+    def _key(self, text: str) -> str:
+        return mirna_key(text) if self.kind == "miRNA" else disease_key(text)
+
+    @cached_property
+    def _unresolved(self) -> dict[str, list[int]]:
+        """The labels that the vocabulary lacks, by a key that any spelling of them shares."""
+        keys = [self._key(label) if not self.resolve(label).name else "" for label in self.labels]
+        return {key: found for key, found in _positions(keys).items() if key and self._names}
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[int]]:

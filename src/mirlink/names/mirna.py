@@ -1,155 +1,66 @@
-"""miRNA names: every way of writing one leads to its miRBase name without the locus number."""
+"""miRNA names: every way of writing one leads to its miRBase name, and keeps its arm."""
 
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any
 
-from mirlink.names.resolution import MAX_NAME_LENGTH, UNKNOWN, Resolution, nearest, one_of, tidy
-
-# A number stayed one miRNA's own name for years if its first sibling came after this mature
-# accession (2008): mir-203 is mir-203a. Where a sibling came early, papers mean the family.
-_LATE_SIBLING = "MIMAT0005800"
-
-_SEPARATORS = re.compile(r"[\s._\-\u00ad\u2010-\u2015\u2212]+")
-_NAME = re.compile(
-    r"(?:(?P<species>[a-z]{3,5}\d?)-|(?:hsa|h))??"
-    r"(?:(?:micro-?rna|mi-?rna|mirn?)-?(?P<symbol>let)?|(?P<let>let))-?"
-    r"(?P<number>\d+)-?(?P<letters>[a-z]{0,2})-?(?P<locus>\d{0,2})"
-    r"(?:-?(?P<arm>[35]p|as|\*|star))?"
+from mirlink.names.mirna_index import Locus, Mature, merged_name
+from mirlink.names.mirna_spelling import (
+    ACCESSION,
+    Parts,
+    looks_like_mirna,
+    mirgenedb_name,
+    parse,
+    pieces_of,
+    plain_name,
+    species_of,
 )
-_ACCESSION = re.compile(r"mi(?:mat)?\d{7}")
-_FOREIGN = re.compile(r"(?!hsa-)[a-z]{3,5}\d?-(?:mir|let)")
-_LIKE_A_NAME = re.compile(
-    r"(?<![a-z])(hsa|h)?(mir(na)?|micro-?rna|(mir)?let)-?\d|^[a-z]{3,5}-mir-|^mi(mat)?\d{7}"
-)
-_REPEAT_MARK = re.compile(r"(?<=[35]p)\.\d+$")  # R's make.unique
+from mirlink.names.resolution import REMEMBERED_NAMES, UNKNOWN, Resolution, nearest, one_of
 
+__all__ = ["Locus", "Mature", "MirnaNames", "looks_like_mirna"]
 
-class Mature(NamedTuple):
-    name: str
-    accession: str
-    sequence: str
+RODENTS = {"mmu": "mouse", "rno": "rat"}
 
-
-@dataclass(frozen=True)
-class Locus:
-    """One miRBase precursor."""
-
-    name: str
-    accession: str
-    sequence: str
-    products: tuple[Mature, ...] = ()
-    family: str = ""
-    chromosome: str = ""  # with its strand
-    start: int = 0
-    relatives: int = 0  # its family's precursors in all species
-    references: int = 0
-
-
-class _Parts(NamedTuple):
-    stem: str  # mir-125
-    letters: str  # b
-    locus: str  # 1
-    arm: str  # 3p
-
-    @property
-    def base(self) -> str:
-        return self.stem + self.letters
-
-    @property
-    def key(self) -> str:
-        return "-".join(filter(None, (self.base, self.locus, self.arm)))
-
-
-def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", tidy(text[:MAX_NAME_LENGTH])).lower().replace("∗", "*")
-    return _SEPARATORS.sub("-", _REPEAT_MARK.sub("", text)).strip("-")
-
-
-def _parse(plain: str) -> _Parts | None:
-    found = _NAME.fullmatch(plain)
-    if not found:
-        return None
-    kind = "let" if found["let"] or found["symbol"] else "mir"
-    arm = (found["arm"] or "").replace("star", "*")
-    return _Parts(f"{kind}-{found['number']}", found["letters"], found["locus"], arm)
-
-
-def merged_name(precursor: str) -> str:
-    """`hsa-mir-125b-1` without its locus number."""
-    return "-".join(precursor.split("-")[:3])
-
-
-def looks_like_mirna(text: str) -> bool:
-    """Whether text is written like a miRNA name of any species. Needs no miRBase."""
-    return bool(_LIKE_A_NAME.search(_plain(text)))
-
-
-def index_mirnas(
-    loci: Sequence[Locus], former_names: Mapping[str, Sequence[str]]
-) -> dict[str, dict[str, list[str]]]:
-    """Tables from each kind of name to precursors. `former_names` is keyed by accession."""
-    tables: dict[str, dict[str, list[str]]] = {
-        kind: defaultdict(list) for kind in ("current", "accession", "former", "stem", "withdrawn")
-    }
-    members: dict[str, list[Locus]] = defaultdict(list)
-    for locus in sorted(loci, key=lambda locus: locus.accession):
-        (own,) = _parse_all([locus.name])
-        products = _parse_all(product.name for product in locus.products)
-        keys = [own.key, own.base, *(parts.key for parts in products if parts.base == own.base)]
-        for key in dict.fromkeys(keys):
-            tables["current"][key].append(locus.name)
-        for accession in (locus.accession, *(product.accession for product in locus.products)):
-            tables["accession"][accession.lower()].append(locus.name)
-            for parts in _parse_all(former_names.get(accession, ())):
-                tables["former"][parts.key].append(locus.name)
-                if parts.locus and not parts.arm:
-                    tables["former"][parts.base].append(locus.name)
-        if own.letters:
-            members[own.stem].append(locus)
-    for stem, family in members.items():
-        if stem not in tables["current"] and not _is_rename(family, tables["former"].get(stem, [])):
-            tables["stem"][stem] = sorted(locus.name for locus in family)
-    for accession, names in former_names.items():
-        if accession.lower() not in tables["accession"]:
-            for key in (accession.lower(), *(parts.base for parts in _parse_all(names))):
-                tables["withdrawn"][key] = []
-    return {kind: dict(table) for kind, table in tables.items()}
-
-
-def _parse_all(names: Iterable[str]) -> list[_Parts]:
-    return [parts for name in names if (parts := _parse(name.lower()))]
-
-
-def _is_rename(family: Sequence[Locus], former_owners: Sequence[str]) -> bool:
-    owners = {merged_name(name) for name in former_owners}
-    siblings = [locus for locus in family if merged_name(locus.name) not in owners]
-    return len(owners) == 1 and all(
-        product.accession > _LATE_SIBLING for locus in siblings for product in locus.products
-    )
+Found = tuple[Resolution, Sequence[str]]
+"""With the loci that the name stands for."""
 
 
 class MirnaNames:
-    """Resolves names against the tables of `index_mirnas`."""
+    """Resolves one species' names against the tables of `index_mirnas`.
 
-    def __init__(self, tables: Mapping[str, Mapping[str, Sequence[str]]]) -> None:
-        self._tables = tables
+    `mirgenedb` gives that database's title, and miRBase's precursor for each of its genes. It is
+    called only when such a name comes.
+    """
+
+    def __init__(
+        self,
+        tables: Mapping[str, Any],
+        mirgenedb: Callable[[], tuple[str, Mapping[str, str]]] = lambda: ("", {}),
+        species: str = "hsa",
+    ) -> None:
+        self._tables, self._mirgenedb, self._species = tables, mirgenedb, species
+        self._found = lru_cache(REMEMBERED_NAMES)(self._look_up_text)
 
     def resolve(self, text: str) -> Resolution:
-        return self._look_up(text)[0]
+        return self._found(text)[0]
 
     def precursors(self, text: str) -> Sequence[str]:
         """The loci that a name stands for, oldest first; none unless it resolves."""
-        resolution, loci = self._look_up(text)
+        resolution, loci = self._found(text)
         return loci if resolution.name else ()
 
+    def product(self, mature: str) -> Mature:
+        """The accession, sequence and arm of a current mature name, as in `Resolution.mature`."""
+        return Mature(mature, *self._tables["product"][mature])
+
+    def products(self, text: str) -> list[Mature]:
+        """The distinct products of the loci that a name stands for, oldest locus first."""
+        return self._products_of(self.precursors(text))
+
     def suggest(self, text: str) -> tuple[str, ...]:
-        plain = _plain(text)
-        parts = _parse(plain)
+        plain = plain_name(text)
+        parts = parse(plain)
         if parts and parts.base in self._meanings:
             return (self._meanings[parts.base],)
         spelling = parts.base if parts else plain.removeprefix("hsa-")
@@ -157,8 +68,8 @@ class MirnaNames:
 
     @cached_property
     def all(self) -> list[str]:
-        """Every current human miRNA."""
-        return sorted({merged_name(loci[0]) for loci in self._tables["current"].values()})
+        """Every current miRNA."""
+        return sorted({merged_name(locus) for locus in self._tables["products of"]})
 
     @cached_property
     def _meanings(self) -> dict[str, str]:
@@ -168,13 +79,30 @@ class MirnaNames:
     def _spellings(self) -> list[str]:
         return list(self._meanings)
 
-    def _look_up(self, text: str) -> tuple[Resolution, Sequence[str]]:
-        plain = _plain(text)
-        if _FOREIGN.match(plain):
-            return Resolution("", "unknown", note="not a human miRNA"), ()
-        if re.search(r"[/+|]", plain):
-            return self._look_up_merged(plain), ()
-        parts = _parse(plain)
+    def _products_of(self, loci: Sequence[str]) -> list[Mature]:
+        names = (name for locus in loci for name in self._tables["products of"][locus])
+        return list(map(self.product, dict.fromkeys(names)))
+
+    def _look_up_text(self, text: str) -> Found:
+        loci = self._tables["current"].get(text[4:])
+        if loci and merged_name(loci[0]) == text:  # a dataset's labels are written so
+            return Resolution(text, "exact"), loci
+        plain = plain_name(text)
+        if gene := mirgenedb_name(text, plain):
+            found = self._look_up_gene(*gene)
+            if found[0].name or not parse(plain):
+                return found
+        pieces = pieces_of(plain)
+        # Exiqon names a probe after every species that it detects.
+        own = [piece for piece in pieces if species_of(piece) in ("", self._species)]
+        if not own:
+            return Resolution("", "unknown", note=_foreign_note(species_of(pieces[0]))), ()
+        if len(own) < len(pieces) and not any(map(species_of, own)):
+            return self._look_up_text(next(filter(species_of, pieces)))
+        return self._look_up(own[0]) if len(own) == 1 else self._look_up_several(own)
+
+    def _look_up(self, plain: str) -> Found:
+        parts = parse(plain)
         for table, key, match in self._attempts(plain, parts):
             if (loci := self._tables[table].get(key)) is None:
                 continue
@@ -183,50 +111,103 @@ class MirnaNames:
                 return Resolution("", "unknown", note="withdrawn from miRBase"), ()
             if table == "stem":
                 return Resolution("", "ambiguous", tuple(dict.fromkeys(names)), "family stem"), ()
-            if plain == names[0]:
-                match = "exact"
-            alone = len(loci) == 1 and len(self._tables["current"][names[0][4:]]) > 1
-            is_product = plain.startswith("mimat") or bool(parts and parts.arm)
-            note = f"this arm comes from {loci[0]} only" if alone and is_product else ""
-            return one_of(names, match, note), loci
+            found = one_of(names, "exact" if plain == names[0] else match)
+            return self._with_arm(found, loci, plain, parts) if found.name else found, loci
         return UNKNOWN, ()
 
-    def _attempts(self, plain: str, parts: _Parts | None) -> list[tuple[str, str, str]]:
+    def _attempts(self, plain: str, parts: Parts | None) -> list[tuple[str, str, str]]:
         """Table, key and kind of match, in the order in which they count."""
-        if _ACCESSION.fullmatch(plain):
+        if ACCESSION.fullmatch(plain):
             return [("accession", plain, "accession"), ("withdrawn", plain, "")]
         if not parts:
             return []
-        precursor = parts._replace(arm="").key
         match = "mature" if parts.arm else "locus" if parts.locus else "spelling"
         former = [("former", parts.key, "former name")]
-        current = [("current", parts.key, match), ("current", precursor, match)]
+        current = [("current", parts.key, match), ("current", parts.precursor, match)]
         if parts.arm == "as":  # an antisense miRNA is another molecule
             return former
         return [
             *current,
             *(former if parts.key != parts.stem else []),
-            ("stem", precursor, ""),
-            ("former", precursor, "former name"),
+            ("stem", parts.precursor, ""),
+            ("former", parts.precursor, "former name"),
             ("withdrawn", parts.base if parts.base not in self._tables["current"] else "", ""),
         ]
 
-    def _look_up_merged(self, plain: str) -> Resolution:
-        """`miR-192-5p/215-5p`, `miR-15a/b`: later parts borrow what they lack from the first."""
-        first, *others = (piece.strip("-") for piece in re.split(r"[/+|]", plain))
-        parts = _parse(first)
+    def _with_arm(
+        self, found: Resolution, loci: Sequence[str], plain: str, parts: Parts | None
+    ) -> Resolution:
+        """Add the product that the text names, or say why its arm names none."""
+        if parts and parts.locus and not parts.arm:
+            return found
+        products = self._products_of(loci)
+        named = self._named(products, plain, parts, found.name)
+        if len(named) == 1:
+            every = self._tables["current"][found.name[4:]]
+            makers = [one for one in every if named[0].name in self._tables["products of"][one]]
+            note = f"this arm comes from {makers[0]} only" if len(makers) == 1 < len(every) else ""
+            return replace(found, mature=named[0].name, note=note)
+        if not parts or not parts.arm:
+            return found
+        listed = " and ".join(product.name for product in named or products)
+        if named:
+            return replace(found, note=f"its loci differ in this arm: {listed}")
+        arm = "star form" if parts.arm == "*" else f"{parts.arm} arm"
+        return replace(found, note=f"miRBase has no {arm} of {found.name}, only {listed}")
+
+    def _named(
+        self, products: Sequence[Mature], plain: str, parts: Parts | None, mirna: str
+    ) -> list[Mature]:
+        """Those of a miRNA's products that a name can mean."""
         if not parts:
-            return UNKNOWN
-        pieces = [first]
-        for piece in others:
-            if re.fullmatch(r"[35]p", piece):
-                pieces.append(f"{parts.base}-{piece}")
-            elif re.fullmatch(r"[a-z](-[35]p)?", piece):
-                pieces.append(parts.stem + piece)
-            else:
-                pieces.append(f"{parts.stem[:4]}{piece}" if piece[:1].isdigit() else piece)
-        found = [self.resolve(piece) for piece in pieces]
+            return [one for one in products if one.accession.lower() == plain]
+        current = [one for one in products if one.name[4:].lower() == parts.key]
+        formerly = self._tables["former product"].get(parts.key, ())
+        former = [one for one in products if one.name in formerly]
+        if parts.arm:
+            return current or former or [one for one in products if one.arm == parts.arm]
+        # A bare name stands for the whole miRNA, unless only a product bears it: miR-451a, or
+        # miR-422b, which is now miR-378a-3p.
+        own = parse(mirna)
+        is_renumbered = own is not None and own.stem != parts.stem
+        return current or (former if is_renumbered or len(products) == 1 else [])
+
+    def _look_up_gene(self, gene: str, arm: str) -> Found:
+        title, precursors = self._mirgenedb()
+        if gene not in precursors:
+            note = f"not a name of {title}; other releases name some paralogues otherwise"
+            return Resolution("", "unknown", note=note), ()
+        found, loci = self._look_up("-".join(filter(None, (precursors[gene], arm))))
+        if not found.name:
+            return Resolution("", "unknown", note=f"in {title}, but not in miRBase"), ()
+        note = "; ".join(filter(None, (f"as named in {title}", found.note)))
+        return replace(found, match="MirGeneDB", note=note), loci
+
+    def _look_up_several(self, pieces: Sequence[str]) -> Found:
+        """A probe for several products, or a name with its accession."""
+        found = [self._look_up(piece)[0] for piece in pieces]
         names = [name for one in found for name in ([one.name] if one.name else one.options)]
-        if all(one.name for one in found):
-            return one_of(names, "merged", "names several products")
-        return Resolution("", "ambiguous", tuple(dict.fromkeys(names))) if names else UNKNOWN
+        if not names:
+            return found[0], ()
+        if unknown := [
+            piece for piece, one in zip(pieces, found, strict=True) if one.match == "unknown"
+        ]:
+            note = f'"{unknown[0]}" is unknown'
+            return Resolution("", "ambiguous", tuple(dict.fromkeys(names)), note), ()
+        # An accession settles an old name that has since become a family's.
+        settled = {one.name for one in found if one.name}
+        agree = all(one.name or settled <= set(one.options) for one in found)
+        if len(settled) == 1 and agree and any(map(ACCESSION.fullmatch, pieces)):
+            names = list(settled)
+        arms = {one.mature: one for one in found if one.mature}
+        if len(set(names)) > 1 or len(arms) > 1:
+            meaning = one_of(names, "merged", "names several products")
+        else:
+            meaning = next(iter(arms.values()), next(one for one in found if one.name))
+        return meaning, self._tables["current"].get(meaning.name[4:], ())
+
+
+def _foreign_note(species: str) -> str:
+    if species in RODENTS:
+        return f"a {RODENTS[species]} miRNA, not a human one"
+    return "not a human miRNA"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 MAX_NAME_LENGTH = 300
+REMEMBERED_NAMES = 20_000  # a table repeats its names, and a server meets new ones without end
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Resolution:
     match: str
     options: tuple[str, ...] = ()
     note: str = ""
+    mature: str = ""
+    """The current miRBase name of the arm that the text names, if any: `hsa-miR-21-3p`."""
 
 
 UNKNOWN = Resolution("", "unknown")

@@ -3,17 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from mirlink.arrays import Axis, Floats
 from mirlink.measures import incidence, sharing
-from mirlink.names.mirna import Locus, Mature, MirnaNames, index_mirnas
+from mirlink.names.mirna import RODENTS, MirnaNames
+from mirlink.names.mirna_index import Locus, Mature, index_mirnas
+from mirlink.names.orthologues import Orthologues, Rodent, match_orthologues
+from mirlink.names.packed import Unpacked, pack
 from mirlink.sources.base import Source, parsed
 from mirlink.sources.features import Attribute, Feature, Group, Labelled, Neighbours
+from mirlink.storage.bundle import Bundle
 
 MATURE_LENGTH = 30  # no mature miRNA is longer, and no precursor this short
 
@@ -43,7 +47,18 @@ class Mirbase(Source):
 
     @cached_property
     def names(self) -> MirnaNames:
-        return MirnaNames(self._names)
+        return MirnaNames(Unpacked(self._names), self._mirgenedb)
+
+    @cached_property
+    def orthologues(self) -> Orthologues:
+        """As `names`, but a mouse or rat name leads to its human orthologue."""
+
+        @cache
+        def rodent(species: str) -> Rodent:
+            tables, matches = self._rodents[species]
+            return MirnaNames(tables, species=species), matches
+
+        return Orthologues(self.names, rodent)
 
     def loci_of(self, labels: Labelled) -> list[list[Locus]]:
         """The precursors of each miRNA, oldest first."""
@@ -70,41 +85,60 @@ class Mirbase(Source):
 
     @parsed
     def _loci(self) -> list[tuple[Any, ...]]:
-        return [astuple(locus) for locus in self._read_loci()]
+        return [tuple(vars(locus).values()) for locus in self._read_loci()]
 
     @parsed
-    def _names(self) -> dict[str, Any]:
-        rows = (row for row in self.rows("mirbase/aliases.txt") if "hsa-" in row[1])
-        former_names = {
-            accession: [name for name in names.split(";") if name.startswith("hsa-")]
+    def _names(self) -> Bundle:
+        return pack(index_mirnas(list(self.loci.values()), self._read_former_names("hsa")))
+
+    @parsed
+    def _rodents(self) -> dict[str, Any]:
+        human = {product for locus in self.loci.values() for product in locus.products}
+        tables = {}
+        for species in RODENTS:
+            loci = list(self._read_records(species))
+            products = {product for locus in loci for product in locus.products}
+            tables[species] = (
+                index_mirnas(loci, self._read_former_names(species)),
+                match_orthologues(sorted(products), sorted(human)),
+            )
+        return tables
+
+    def _mirgenedb(self) -> tuple[str, dict[str, str]]:
+        return "MirGeneDB 2.0", {}
+
+    def _read_former_names(self, species: str) -> dict[str, list[str]]:
+        lines = self.content("mirbase/aliases.txt").decode().splitlines()
+        prefix = f"{species}-"
+        rows = (line.split("\t") for line in lines if prefix in line)
+        return {
+            accession: [name for name in names.split(";") if name.startswith(prefix)]
             for accession, names in rows
         }
-        return index_mirnas(list(self.loci.values()), former_names)
 
     def _read_loci(self) -> Iterator[Locus]:
         family_of, place_of = self._read_families(), self._read_positions()
         sizes = Counter(family_of.values())
+        for locus in self._read_records("hsa"):
+            family = family_of.get(locus.accession, "")
+            chromosome, start = place_of.get(locus.accession, ("", 0))
+            yield replace(
+                locus, family=family, chromosome=chromosome, start=start, relatives=sizes[family]
+            )
+
+    def _read_records(self, species: str) -> Iterator[Locus]:
         # Biopython takes seconds over all species' records; we need five fields of 5% of them.
-        for record in self.content("mirbase/miRNA.dat.gz").decode().split("\n//\n"):
-            if not record.startswith("ID   hsa-"):
-                continue
+        start = f"ID   {species}-".encode()
+        records = self.content("mirbase/miRNA.dat.gz").split(b"\n//\n")
+        for record in (one.decode() for one in records if one.startswith(start)):
             accession = record.split("\nAC   ")[1][:9]
             sequence = re.sub("[^a-z]", "", record.split("\nSQ ")[1].split("\n", 1)[1]).upper()
             products = tuple(
-                Mature(name, product, sequence[int(start) - 1 : int(end)])
-                for start, end, product, name in _PRODUCT.findall(record)
+                _product(name, mature, sequence, int(first) - 1, int(last))
+                for first, last, mature, name in _PRODUCT.findall(record)
             )
-            family, place = family_of.get(accession, ""), place_of.get(accession, ("", 0))
-            yield Locus(
-                record.split()[1],
-                accession,
-                sequence,
-                products,
-                family,
-                *place,
-                sizes[family],
-                record.count("\nRN "),
-            )
+            name, references = record.split(maxsplit=2)[1], record.count("\nRN ")
+            yield Locus(name, accession, sequence, products, references=references)
 
     def _read_families(self) -> dict[str, str]:
         family_of, family = {}, ""
@@ -121,6 +155,12 @@ class Mirbase(Source):
             for row in self.rows("mirbase/hsa.gff3")
             if "miRNA_primary_transcript" in row
         }
+
+
+def _product(name: str, accession: str, hairpin: str, start: int, end: int) -> Mature:
+    by_place = "5p" if start + end < len(hairpin) else "3p"
+    arm = name[-2:] if name.endswith(("-5p", "-3p")) else by_place
+    return Mature(name, accession, hairpin[start:end], arm)
 
 
 def _novel_locus(name: str, sequence: str, known: Mapping[str, Locus]) -> Locus:

@@ -1,0 +1,115 @@
+"""Mouse and rat miRNAs, taken as the human miRNAs that have their mature sequence."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from mirlink.names.mirna import RODENTS, MirnaNames
+from mirlink.names.mirna_index import Mature
+from mirlink.names.mirna_spelling import ACCESSION, pieces_of, plain_name, species_of
+from mirlink.names.resolution import Resolution
+
+MOST_MISMATCHES = 2
+MOST_SHIFT = 2  # miRBase's records of one product start up to two bases apart in two species
+
+_SEED = slice(1, 8)
+
+
+class _Distance(NamedTuple):
+    """In the order in which they count. Only between equal sequences does the name decide."""
+
+    mismatches: int
+    other_name: bool
+    overhang: int
+
+
+def match_orthologues(
+    rodent: Iterable[Mature], human: Iterable[Mature]
+) -> dict[str, tuple[list[str], int]]:
+    """For each rodent product, the nearest human ones and the number of bases that differ.
+
+    The seed must agree. Unless the shared stretch is identical, each must also be the other's
+    nearest, so that a paralogue which humans lack is not taken for its sibling.
+    """
+    by_seed = defaultdict(list)
+    for product in human:
+        for shift in range(-1, MOST_SHIFT + 1):
+            by_seed[product.sequence[_SEED.start + shift : _SEED.stop + shift]].append(
+                (product, shift)
+            )
+    near: dict[str, dict[str, _Distance]] = defaultdict(dict)
+    fewest: dict[str, int] = {}
+    for own in rodent:
+        for other, shift in by_seed.get(own.sequence[_SEED], ()):
+            distance = _distance(own, other, shift)
+            # Among thousands of products, two mismatches can be chance: the name must agree.
+            if distance.mismatches <= MOST_MISMATCHES - distance.other_name:
+                near[own.name][other.name] = min(distance, near[own.name].get(other.name, distance))
+                fewest[other.name] = min(distance.mismatches, fewest.get(other.name, 99))
+    matches = {}
+    for name, distances in near.items():
+        least = min(distances.values())
+        best = [
+            other
+            for other, distance in distances.items()
+            if distance == least and least.mismatches == fewest[other]
+        ]
+        if best:
+            matches[name] = (sorted(best), least.mismatches)
+    return matches
+
+
+def _distance(own: Mature, other: Mature, shift: int) -> _Distance:
+    """With `other` starting `shift` bases before `own`."""
+    pairs = list(zip(own.sequence[max(-shift, 0) :], other.sequence[max(shift, 0) :], strict=False))
+    overhang = len(own.sequence) + len(other.sequence) - 2 * len(pairs)
+    return _Distance(sum(a != b for a, b in pairs), own.name[4:] != other.name[4:], overhang)
+
+
+Rodent = tuple[MirnaNames, Mapping[str, tuple[Sequence[str], int]]]
+"""A species' names, and what `match_orthologues` gave for it."""
+
+
+class Orthologues:
+    """Resolves human names as ever, and mouse and rat names to their human orthologues."""
+
+    def __init__(self, human: MirnaNames, rodent: Callable[[str], Rodent]) -> None:
+        self._human, self._rodent = human, rodent
+
+    def resolve(self, text: str) -> Resolution:
+        found = self._human.resolve(text)
+        if found.match != "unknown":
+            return found
+        first = pieces_of(plain_name(text))[0]
+        for species in RODENTS:
+            if species_of(first) == species:
+                return self._orthologue(text, species)
+            if ACCESSION.fullmatch(first) and self._rodent(species)[0].resolve(text).name:
+                return self._orthologue(text, species)
+        return found
+
+    def suggest(self, text: str) -> tuple[str, ...]:
+        return self._human.suggest(text)
+
+    def _orthologue(self, text: str, species: str) -> Resolution:
+        names, matches = self._rodent(species)
+        own, animal = names.resolve(text), RODENTS[species]
+        if not own.name:
+            why = f"could be {' or '.join(own.options)}" if own.options else "is not in miRBase"
+            return Resolution("", "unknown", note=f"this {animal} name {why}")
+        products = [own.mature] if own.mature else [one.name for one in names.products(text)]
+        matched = [matches[product] for product in products if product in matches]
+        source = f"{animal} {own.mature or own.name}"
+        if not matched:
+            return Resolution("", "unknown", note=f"no human miRNA has the sequence of {source}")
+        # Paralogues often share one arm, so the other tells them apart.
+        meant = [{self._human.resolve(one).name for one in human} - {""} for human, _ in matched]
+        least = min(mismatches for _, mismatches in matched)
+        closest = [one for one, (_, count) in zip(meant, matched, strict=True) if count == least]
+        mirnas = sorted(set.intersection(*meant) or set.union(*closest))
+        if len(mirnas) != 1:
+            return Resolution("", "ambiguous", tuple(mirnas), f"all have the sequence of {source}")
+        likeness = ("same sequence", "one base differs", "two bases differ")[least]
+        mature = matched[0][0][0] if own.mature and len(matched[0][0]) == 1 else ""
+        note = f"human orthologue of {source} ({likeness})"
+        return Resolution(mirnas[0], "orthologue", note=note, mature=mature)
