@@ -68,7 +68,7 @@ def test_held_out_labels_and_evidence_change_no_score(mini, spec, kind):
         causal=[1] * len(rows),
         category=["epigenetics"] * len(rows),
     )
-    changed = replace(data, evidence=data.without(fold.test).evidence.followed_by(others))
+    changed = replace(data, evidence=data.without(fold.hidden).evidence.followed_by(others))
     other_split = replace(split, data=changed, folds=(replace(fold, test=np.unique(fold.sample)),))
     assert (changed.is_known != data.is_known).any()
     first, second = (

@@ -96,6 +96,7 @@ def evaluate(
             holdout=holdout,
             cutoff_pmid=cutoff_pmid,
             seed=options.get("seed", 0),
+            published=leaky,
             set_aside=set_aside,
         )
     else:

@@ -8,7 +8,9 @@ import numpy as np
 
 from mirlink.arrays import Bools, Ints
 from mirlink.data.dataset import Dataset
+from mirlink.data.twins import deal_pairs, twin_groups
 from mirlink.errors import InputError, require_at_least, require_choice
+from mirlink.evaluation.neutral import in_neutral_order
 from mirlink.similarity.views import family_groups
 from mirlink.storage.cache import digest
 
@@ -36,8 +38,22 @@ class Fold:
     """An independent test set, which no fold trains on."""
     aside_sample: Ints = field(default_factory=_nothing)
 
+    unjudged: Ints = field(default_factory=_nothing)
+    """Pairs that are hidden but not tested, since their miRNA or disease has no training pair."""
+    unjudged_rows: Ints = field(default_factory=_nothing)
+    """Those miRNAs. An empty row would tell a model that one of its pairs is hidden."""
+    unjudged_columns: Ints = field(default_factory=_nothing)
+
+    @property
+    def hidden(self) -> Ints:
+        """All the known pairs that training lacks."""
+        return np.concatenate([self.test, self.aside, self.unjudged])
+
     def arrays(self) -> dict[str, Ints]:
-        return {part.name: getattr(self, part.name) for part in fields(self)}
+        """Unjudged parts count only where there are any, so a format 1 split keeps its SHA-256."""
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        judges_all = not len(self.unjudged_rows) + len(self.unjudged_columns)
+        return {name: own for name, own in parts.items() if not (judges_all and "unjudged" in name)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +76,7 @@ class Split:
         data = self.data
         if self.cutoff_pmid is not None:
             return data.before(self.cutoff_pmid)
-        return data.without(np.r_[fold.test, fold.aside]).with_unseen(fold.rows, fold.columns)
+        return data.without(fold.hidden).with_unseen(fold.rows, fold.columns)
 
     def unknown(self, fold: Fold) -> Bools:
         """What the held-out pairs are ranked against: all unknown pairs of what is held out."""
@@ -71,6 +87,7 @@ class Split:
             unknown[np.setdiff1d(np.arange(len(unknown)), fold.rows)] = False
         if len(fold.columns):
             unknown[:, np.setdiff1d(np.arange(unknown.shape[1]), fold.columns)] = False
+        unknown[fold.unjudged_rows] = unknown[:, fold.unjudged_columns] = False
         return unknown
 
 
@@ -83,34 +100,56 @@ def make_split(
     holdout: bool = False,
     cutoff_pmid: int = CUTOFF_PMID,
     seed: int = 0,
+    published: bool = False,
     set_aside: bool = False,
 ) -> Split:
     """Split a dataset. `holdout` keeps the first fold alone: with five folds, that is 8:2.
 
-    `set_aside` first takes a fifth of the pairs as an independent test, as HGTMDA's paper does.
+    The split's own `data` has its labels in a neutral order. `published` does as the papers do:
+    it keeps the order, deals twins apart and judges every label. `set_aside` also takes a fifth
+    of the pairs first as an independent test, as HGTMDA's paper does.
     """
     require_choice("split", kind, SPLITS)
-    require_at_least("--folds", folds, 2)
-    require_at_least("--repeats", repeats, 1)
-    require_at_least("--seed", seed, 0)
+    require_at_least("`folds`", folds, 2)
+    require_at_least("`repeats`", repeats, 1)
+    require_at_least("`seed`", seed, 0)
     if folds * repeats > MAX_FOLDS:
         raise InputError(f"{folds} folds x {repeats} repeats is over the limit of {MAX_FOLDS}.")
     rng = np.random.default_rng(seed)
+    published = published or set_aside
+    data = data if published else in_neutral_order(data)
     if kind == "time":
         split = _by_time(data, cutoff_pmid)
         return replace(split, folds=(_with_samples(split, split.folds[0], rng),))
     split, made = Split(kind, data, ()), []
     for _ in range(repeats):
-        dealt = list(
-            _by_pairs(data, folds, set_aside, rng)
-            if kind == "pairs"
-            else _by_labels(data, kind, folds, rng)
-        )
+        if kind != "pairs":
+            dealt = _by_labels(data, kind, folds, published, rng)
+        elif published:
+            dealt = _as_published(data, folds, set_aside, rng)
+        else:
+            dealt = (_hiding(data, pairs) for pairs in deal_pairs(data, folds, rng))
         made += [_with_samples(split, fold, rng) for fold in dealt][: 1 if holdout else None]
     return replace(split, folds=tuple(made))
 
 
-def _by_pairs(
+def _hiding(data: Dataset, pairs: Ints) -> Fold:
+    """The fold that hides these pairs, and judges the labels that still have a training pair."""
+    rows, columns = np.divmod(pairs, data.shape[1])
+    empty_rows, empty_columns = (
+        degrees == np.bincount(ends, minlength=len(degrees))
+        for degrees, ends in zip(data.degrees, (rows, columns), strict=True)
+    )
+    unjudged = empty_rows[rows] | empty_columns[columns]
+    return Fold(
+        pairs[~unjudged],
+        unjudged=pairs[unjudged],
+        unjudged_rows=np.flatnonzero(empty_rows),
+        unjudged_columns=np.flatnonzero(empty_columns),
+    )
+
+
+def _as_published(
     data: Dataset, n_folds: int, set_aside: bool, rng: np.random.Generator
 ) -> Iterator[Fold]:
     pairs = rng.permutation(np.flatnonzero(data.is_known))
@@ -119,9 +158,16 @@ def _by_pairs(
         yield Fold(np.sort(test), aside=np.sort(aside))
 
 
-def _by_labels(data: Dataset, kind: str, n_folds: int, rng: np.random.Generator) -> Iterator[Fold]:
+def _by_labels(
+    data: Dataset, kind: str, n_folds: int, published: bool, rng: np.random.Generator
+) -> Iterator[Fold]:
     by_row = kind == "mirnas"
-    groups = family_groups(data) if by_row else np.unique(data.diseases, return_inverse=True)[1]
+    if by_row:
+        groups = family_groups(data)
+    elif published:
+        groups = np.unique(data.diseases, return_inverse=True)[1]
+    else:
+        groups = twin_groups(data).disease
     with_pairs = np.unique(groups[data.is_known.any(axis=1 if by_row else 0)])
     for chosen in np.array_split(rng.permutation(with_pairs), n_folds):
         held = np.isin(groups, chosen)
@@ -132,17 +178,17 @@ def _by_labels(data: Dataset, kind: str, n_folds: int, rng: np.random.Generator)
 def _by_time(data: Dataset, cutoff: int) -> Split:
     if not data.evidence.pmid.any():
         raise InputError(
-            f"{data.name} has no PMIDs, so it cannot be split by time. Use --data hmdd-3.2."
+            f'{data.name} has no PMIDs, so it cannot be split by time. Use `data="hmdd-3.2"`.'
         )
     earlier = data.before(cutoff).degrees
-    seen = data.restricted_to(earlier[0] > 0, earlier[1] > 0)
+    seen = data.restricted_to(earlier.mirna > 0, earlier.disease > 0)
     test = np.flatnonzero(
         seen.is_known & ~seen.before(cutoff).is_known & seen.followed_from(cutoff)
     )
     if not len(test):
         dated = data.evidence.pmid[data.evidence.pmid > 0]
         raise InputError(
-            f"--cutoff-pmid {cutoff} leaves no later pair among earlier miRNAs and diseases. "
+            f"`cutoff_pmid` {cutoff} leaves no later pair among earlier miRNAs and diseases. "
             f"The PMIDs of {data.name} run from {dated.min()} to {dated.max()}."
         )
     return Split("time", seen, (Fold(test),), cutoff)
