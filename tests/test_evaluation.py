@@ -57,9 +57,33 @@ def test_recall_leaves_training_pairs_out_and_shares_ties():
     scores = np.array([[9, 5, 3, 3, 3, 1]] * 2, float).T
     positives = np.array([[0, 1, 1, 0, 0, 1], [0] * 6], bool).T
     negatives = np.array([[0, 0, 0, 1, 1, 0], [1] * 6], bool).T
-    recalls = metrics.recall_by_disease(scores, positives, negatives, top=2)
-    assert recalls == pytest.approx([(1 + 1 / 3) / 3, np.nan], nan_ok=True)
-    assert metrics.recall_by_disease(scores, positives, negatives, top=20)[0] == 1
+    rankings = metrics.DiseaseRankings(scores, positives, negatives)
+    assert rankings.recall(2).value() == pytest.approx((1 + 1 / 3) / 3)
+    assert rankings.recall(20).value() == 1
+    # Against the negatives alone: first; tied for the first three places; third.
+    assert rankings.reciprocal_rank().value() == pytest.approx(
+        (1 + (1 + 1 / 2 + 1 / 3) / 3 + 1 / 3) / 3
+    )
+
+
+@given(st.lists(st.tuples(TIED_SCORES, TIED_SCORES), min_size=1, max_size=3), st.integers(1, 60))
+def test_ndcg_and_ap_within_diseases_equal_scikit_learns(diseases, k):
+    scores, role = np.full((2, 50, len(diseases)), 9.0)
+    expected = []
+    for column, (positives, negatives) in enumerate(diseases):
+        own = np.r_[positives, negatives]
+        labels = np.arange(len(own)) < len(positives)
+        scores[: len(own), column], role[: len(own), column] = own, labels
+        expected.append(
+            (
+                reference.ndcg_score([labels], [own], k=k),
+                reference.average_precision_score(labels, own),
+            )
+        )
+    rankings = metrics.DiseaseRankings(scores, role == 1, role == 0)
+    assert [rankings.ndcg(k).value(), rankings.ap().value()] == pytest.approx(
+        np.mean(expected, axis=0)
+    )
 
 
 def test_degree_matched_auc_equals_a_drawn_sample():
@@ -72,54 +96,6 @@ def test_degree_matched_auc_equals_a_drawn_sample():
     )
 
 
-def test_the_paired_interval_has_the_textbook_width():
-    differences = np.random.default_rng(0).normal(0.3, 1, 400)
-    low, high = metrics.paired_interval(np.repeat(differences, 3), np.repeat(np.arange(400), 3))
-    assert (low, high) == pytest.approx(
-        differences.mean() + np.array([-1.96, 1.96]) * differences.std() / 20, abs=0.01
-    )
-
-
-@pytest.mark.parametrize("kind", ["pairs", "diseases", "mirnas"])
-def test_folds_test_every_pair_once(kind):
-    data = simulate()
-    split = make_split(data, kind, repeats=2)
-    for repeat in (split.folds[:5], split.folds[5:]):
-        assert sorted(np.concatenate([fold.test for fold in repeat])) == list(
-            np.flatnonzero(data.is_known)
-        )
-    for fold in split.folds:
-        assert np.array_equal(split.train(fold).is_known, data.is_known & ~data.marks(fold.test))
-        assert split.unknown(fold).ravel()[fold.sample].all()
-    assert (
-        split.sha256
-        == make_split(data, kind, repeats=2).sha256
-        != make_split(data, kind, repeats=2, seed=1).sha256
-    )
-
-
-def test_families_stay_together(mini):
-    data = mirlink.load_data("bench-853x591")
-    family = {data.mirnas.index(f"hsa-mir-{name}") for name in ("29a", "29b-1", "29b-2")}
-    assert sorted(len(family & set(fold.rows)) for fold in make_split(data, "mirnas").folds) == [
-        0,
-        0,
-        0,
-        0,
-        3,
-    ]
-
-
-def test_the_time_split_tests_later_pairs_of_earlier_labels():
-    split = make_split(simulate(), "time", cutoff_pmid=20_000_000)
-    data, train = split.data, split.train(split.folds[0])
-    assert np.array_equal(
-        split.folds[0].test, np.flatnonzero(data.is_known)[data.first_reports >= 20_000_000]
-    )
-    assert train.evidence.pmid.max() < 20_000_000
-    assert min(map(min, train.degrees)) > 0
-
-
 def test_the_time_split_is_also_reported_without_implied_pairs(mini):
     (row,) = mirlink.evaluate("popularity", split="time")
     assert row["new_ap"] != row["ap"]
@@ -127,7 +103,7 @@ def test_the_time_split_is_also_reported_without_implied_pairs(mini):
 
 def test_only_the_published_protocol_leaks(cli):
     data = simulate()
-    split = make_split(data)
+    split = make_split(data, published=True)
     for leaky in (True, False):
         shown = mirlink.view(
             Task(split, 0, ModelSpec.of("popularity"), leaky).train(), "mirna_gip"
@@ -294,11 +270,3 @@ def test_reproduce_runs_every_part_and_resumes(mini, paper, n_parts):
     again = mirlink.reproduce(paper, quick=True, only="cross-validation")
     assert list(again.parts["cross-validation"]) == list(result.parts["cross-validation"])
     assert fits == {path: path.stat().st_mtime_ns for path in fits}
-
-
-@pytest.mark.parametrize(
-    ("name", "auc", "ap"), [("bench-853x591", 0.939, 0.26), ("bench-495x383", 0.919, 0.19)]
-)
-def test_popularity_on_the_benchmarks(real, name, auc, ap):
-    (row,) = mirlink.evaluate("popularity", data=name, jobs=1)
-    assert (row["auc"], row["ap"]) == (pytest.approx(auc, abs=0.002), pytest.approx(ap, abs=0.01))

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from mirlink.evaluation.metrics import paired_interval
+from mirlink.errors import require_choice
+from mirlink.evaluation.intervals import Bootstrap, interval
 from mirlink.evaluation.outcome import Outcome
 from mirlink.evaluation.published import LEAK_NOTICE
 from mirlink.evaluation.splits import Split
@@ -26,10 +29,6 @@ _SHOWN = (
     "class_top1",
     "direction_auc",
     "causal_auc",
-)
-_TWIN_NOTE = (
-    "bench-853x591 lists a miRNA's loci separately, so about one held-out pair in nine has its "
-    "twin in training. Report hmdd-3.2, where loci are merged, beside it."
 )
 
 
@@ -57,14 +56,10 @@ class Evaluation(Result):
             "cutoff_pmid": split.cutoff_pmid,
             "sha256": split.sha256,
         }
-        notes = [
-            *data.notes,
-            *[_TWIN_NOTE] * (data.name == "bench-853x591" and split.kind == "pairs"),
-        ]
         return cls(
             Result.columns_of(rows, ["model", *HEADLINE, "balanced_auc", "balanced_ap", "seconds"]),
             provenance(data.name, data.checksums, split=about, leaky=leaky, **facts),
-            [*notes, *[LEAK_NOTICE] * leaky],
+            [*data.notes, *[LEAK_NOTICE] * leaky],
             ["model", *_SHOWN, "seconds", *["leaky"] * leaky],
             split=split,
             outcomes=outcomes,
@@ -100,20 +95,38 @@ class Evaluation(Result):
             ]
         )
 
-    def differences(self) -> Result:
-        """Each model minus each later one, with a 95% interval from resampling diseases."""
-        names = list(self.outcomes)
-        rows = [
-            {
-                "model": model,
-                "minus": other,
-                "metric": metric,
-                **self._difference(model, other, metric),
-            }
-            for index, model in enumerate(names)
-            for other in names[index + 1 :]
-            for metric in HEADLINE
-        ]
+    def intervals(self, metrics: str | Sequence[str] = ()) -> Result:
+        """Each model's figures with 95% intervals, from resampling whole diseases.
+
+        `metrics` names any metrics of the table. The default is AUC, AP and recall.
+        """
+        rows = []
+        for metric in self._chosen(metrics):
+            for model, value in self._figures(metric).items():
+                low, high = interval(value, self._bootstraps[model].deviations(metric))
+                rows.append(
+                    {"model": model, "metric": metric, "value": value, "low": low, "high": high}
+                )
+        return self._table(rows, ["model", "metric", "value", "low", "high"])
+
+    def differences(self, metrics: str | Sequence[str] = ()) -> Result:
+        """Each model minus each later one, with a 95% interval from the same resamples of both.
+
+        `metrics` is as for `intervals`.
+        """
+        rows, figures = [], {metric: self._figures(metric) for metric in self._chosen(metrics)}
+        for model, other in combinations(self.outcomes, 2):
+            for metric, values in figures.items():
+                if model in values and other in values:
+                    ours, theirs = (
+                        self._bootstraps[one].deviations(metric) for one in (model, other)
+                    )
+                    difference = values[model] - values[other]
+                    low, high = interval(difference, ours - theirs)
+                    rows.append(
+                        {"model": model, "minus": other, "metric": metric}
+                        | {"difference": difference, "low": low, "high": high}
+                    )
         return self._table(rows, ["model", "minus", "metric", "difference", "low", "high"])
 
     def predictions(self) -> Result:
@@ -150,22 +163,21 @@ class Evaluation(Result):
         }
         return Result(table | {"leaky": np.full(len(pairs), self.leaky)}, self.provenance)
 
-    def _difference(self, model: str, other: str, metric: str) -> dict[str, float]:
-        n_diseases = self.split.data.shape[1]
-        values, diseases = [], []
-        for fold, ours, theirs in zip(
-            self.split.folds, self.outcomes[model], self.outcomes[other], strict=True
-        ):
-            difference = ours.arrays[metric] - theirs.arrays[metric]
-            groups = np.arange(n_diseases) if metric == "recall_at_20" else fold.test % n_diseases
-            values.append(difference[~np.isnan(difference)])
-            diseases.append(groups[~np.isnan(difference)])
-        low, high = paired_interval(np.concatenate(values), np.concatenate(diseases))
-        return {
-            "difference": float(np.mean([own.mean() for own in values])),
-            "low": low,
-            "high": high,
-        }
+    @cached_property
+    def _bootstraps(self) -> dict[str, Bootstrap]:
+        return {model: Bootstrap(self.split, own) for model, own in self.outcomes.items()}
+
+    def _chosen(self, metrics: str | Sequence[str]) -> list[str]:
+        offered = [name for name in self.columns if f"{name}_sd" in self.columns]
+        offered = [name for name in offered if name != "seconds"]
+        chosen = [metrics] if isinstance(metrics, str) else list(metrics)
+        for metric in chosen:
+            require_choice("metric", metric, offered)
+        return chosen or ["auc", "ap", *(one for one in offered if one.startswith("recall_at_"))]
+
+    def _figures(self, metric: str) -> dict[str, float]:
+        """Of the models that have the metric."""
+        return {row["model"]: row[metric] for row in self if row[metric] is not None}
 
     def _table(self, rows: Sequence[Mapping[str, Any]], names: Sequence[str] = ()) -> Result:
         return Result(

@@ -1,10 +1,13 @@
 """Ranking metrics. Tied scores count as chance would have them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
 
 TOP = 20
+_SIDES = ("left", "right")
 
 
 class Ranking:
@@ -43,7 +46,9 @@ class Ranking:
         true, false = self.counts(self.positives)
         return float(self.positives[np.argmax(true / (true + false + len(self.positives)))])
 
-    def at(self, threshold: float) -> dict[str, float]:
+    def at(self, threshold: float | None) -> dict[str, float]:
+        """A `threshold` of None means the one with the best F1 on these very pairs, which leaks."""
+        threshold = self.best_f1_threshold() if threshold is None else threshold
         true, false = (int(count[0]) for count in self.counts(np.array([threshold])))
         n_positives, n_negatives = len(self.positives), len(self.negatives)
         return {
@@ -62,24 +67,76 @@ class Ranking:
         )
 
 
-def recall_by_disease(scores: Floats, positives: Bools, negatives: Bools, top: int = TOP) -> Floats:
-    """For each disease, the share of its positives among its best `top`; NaN if it has none."""
-    ranked = np.where(positives | negatives, scores, -np.inf)
-    place = max(0, len(ranked) - top)
-    last = np.partition(ranked, place, axis=0)[place]
-    above, tied = ranked > last, ranked == last
-    chance = np.minimum((top - above.sum(axis=0)) / tied.sum(axis=0), 1)
-    hits = (above & positives).sum(axis=0) + chance * (tied & positives).sum(axis=0)
-    counts = positives.sum(axis=0)
-    return np.asarray(hits / np.where(counts > 0, counts, np.nan))
+class Mean(NamedTuple):
+    """A mean, kept as each disease's sum and count so that diseases can be resampled."""
+
+    sums: Floats
+    counts: Floats
+
+    def value(self) -> float:
+        return float(self.sums.sum() / self.counts.sum())
 
 
-def ap_within_diseases(scores: Floats, positives: Bools, negatives: Bools) -> float:
-    """The mean of each disease's own AP, which gains nothing from knowing the popular diseases."""
-    columns = zip(
-        *(one.T[positives.any(axis=0)] for one in (scores, positives, negatives)), strict=True
-    )
-    return float(np.mean([Ranking(own[hits], own[misses]).ap() for own, hits, misses in columns]))
+class DiseaseRankings:
+    """Where each positive stands among the positives and negatives of its own disease."""
+
+    def __init__(self, scores: Floats, positives: Bools, negatives: Bools) -> None:
+        self._sizes = positives.sum(axis=0)
+        self._disease = np.repeat(np.arange(len(self._sizes)), self._sizes)
+        by_disease = [np.ascontiguousarray(one.T) for one in (scores, positives, negatives)]
+        counts = []
+        for disease in np.flatnonzero(self._sizes):
+            own, hits, misses = (one[disease] for one in by_disease)
+            ranked = np.sort(own[hits]), np.sort(own[misses])
+            counts.append(
+                [
+                    len(rivals) - rivals.searchsorted(ranked[0], side)
+                    for side in _SIDES
+                    for rivals in ranked
+                ]
+            )
+        # For each positive: how many score as high (itself included), and how many higher.
+        self._true, self._false, self._true_above, self._false_above = np.hstack(counts)
+
+    def recall(self, k: int) -> Mean:
+        """The share of a disease's positives among its best `k`."""
+        return self._over_diseases(self._gains(np.ones_like(self._ranks[:k])), self._sizes)
+
+    def ndcg(self, k: int) -> Mean:
+        """Discounted cumulative gain of a disease's best `k`, as a share of the most possible."""
+        discounts = 1 / np.log2(self._ranks[:k] + 1)
+        return self._over_diseases(self._gains(discounts), _total(discounts, self._sizes))
+
+    def ap(self) -> Mean:
+        """Each disease's own AP, which gains nothing from knowing the popular diseases."""
+        return self._over_diseases(self._true / (self._true + self._false), self._sizes)
+
+    def reciprocal_rank(self) -> Mean:
+        """Over all positives, each ranked against negatives only: PyKEEN's and OGB's MRR."""
+        gains = _expected(1 / self._ranks, self._false_above, self._false + 1)
+        return Mean(np.bincount(self._disease, gains, len(self._sizes)), self._sizes.astype(float))
+
+    @property
+    def _ranks(self) -> Floats:
+        return np.arange(1.0, (self._true + self._false).max() + 1)
+
+    def _gains(self, by_rank: Floats) -> Floats:
+        return _expected(by_rank, self._true_above + self._false_above, self._true + self._false)
+
+    def _over_diseases(self, gains: Floats, most: Array) -> Mean:
+        sums = np.bincount(self._disease, gains / most[self._disease], len(self._sizes))
+        return Mean(sums, (self._sizes > 0).astype(float))
+
+
+def _total(by_rank: Floats, n_ranks: Ints) -> Floats:
+    """What the first ranks gain together. Those past the end of `by_rank` gain nothing."""
+    totals: Floats = np.r_[0, np.cumsum(by_rank)][np.minimum(n_ranks, len(by_rank))]
+    return totals
+
+
+def _expected(by_rank: Floats, above: Ints, last: Ints) -> Floats:
+    """The mean gain of the ranks that a tie spans."""
+    return (_total(by_rank, last) - _total(by_rank, above)) / (last - above)
 
 
 def degree_matched_auc(scores: Floats, positives: Bools, negatives: Bools) -> float:
@@ -94,12 +151,3 @@ def degree_matched_auc(scores: Floats, positives: Bools, negatives: Bools) -> fl
     ordered, rivals = np.sort(scores[positives]), scores[drawn]
     below = sum(np.searchsorted(ordered, rivals, side) for side in ("left", "right"))
     return float(1 - np.average(below / (2 * len(ordered)), weights=weights[drawn]))
-
-
-def paired_interval(differences: Floats, groups: Ints, seed: int = 0) -> tuple[float, float]:
-    """A 95% bootstrap interval for a mean difference, resampling whole groups."""
-    _, group = np.unique(groups, return_inverse=True)
-    sums, sizes = np.bincount(group, differences), np.bincount(group)
-    drawn = np.random.default_rng(seed).integers(len(sums), size=(2000, len(sums)))
-    low, high = np.quantile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
-    return float(low), float(high)

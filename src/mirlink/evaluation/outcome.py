@@ -1,5 +1,6 @@
 """Judge one model's scores on one fold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +12,10 @@ from mirlink.data.evidence import CLASSES
 from mirlink.data.hierarchy import new_pairs
 from mirlink.data.kinds import CAUSAL, UP, KindLabels, has_kinds, kind_labels
 from mirlink.evaluation import metrics
-from mirlink.evaluation.metrics import Ranking
+from mirlink.evaluation.metrics import TOP, DiseaseRankings, Mean, Ranking
 from mirlink.evaluation.splits import Fold, Split
 from mirlink.models.base import Model
-from mirlink.storage.bundle import Bundle
+from mirlink.storage.bundle import Bundle, nest
 
 CALLED_SHARE = 0.1
 DEGREE_BANDS = {"0": 0, "1-2": 1, "3-9": 3, "10-29": 10, "30+": 30}
@@ -22,7 +23,7 @@ DEGREE_BANDS = {"0": 0, "1-2": 1, "3-9": 3, "10-29": 10, "30+": 30}
 
 @dataclass(frozen=True)
 class Outcome:
-    """Figures for a fold, and the values behind them for each held-out pair."""
+    """Figures for a fold, and the values behind them, from which intervals are drawn."""
 
     metrics: dict[str, float]
     strata: list[dict[str, Any]]
@@ -42,47 +43,75 @@ def blind_threshold(scores: Floats, train: Dataset) -> float:
 
 
 def judge(
-    split: Split, fold: Fold, train: Dataset, scores: Floats, threshold: float | None
+    split: Split,
+    fold: Fold,
+    train: Dataset,
+    scores: Floats,
+    threshold: float | None,
+    *,
+    kinds: Floats | None = None,
+    k: Sequence[int] = (TOP,),
 ) -> Outcome:
-    """A `threshold` of None means the one with the best F1 on the test pairs, which leaks."""
+    """`kinds` has the probability of each kind of link, for each test pair."""
     flat, positives, unknown = scores.reshape(-1), split.data.marks(fold.test), split.unknown(fold)
     ranking = Ranking(flat[fold.test], scores[unknown])
     balanced = Ranking(flat[fold.test], flat[fold.sample])
-    recalls = metrics.recall_by_disease(scores, positives, unknown)
+    means = _means(DiseaseRankings(scores, positives, unknown), k)
     figures = {
         "auc": ranking.auc(),
         "ap": ranking.ap(),
-        "recall_at_20": float(np.nanmean(recalls)),
         "balanced_auc": balanced.auc(),
         "balanced_ap": balanced.ap(),
-        "disease_ap": metrics.ap_within_diseases(scores, positives, unknown),
         "degree_matched_auc": metrics.degree_matched_auc(scores, positives, unknown),
-        **balanced.at(balanced.best_f1_threshold() if threshold is None else threshold),
+        **balanced.at(threshold),
     }
+    arrays = {
+        "scores": scores,
+        "score": flat[fold.test],
+        "sample_score": flat[fold.sample],
+        "auc": ranking.shares_below(),
+        "ap": ranking.precisions(),
+        "curve": ranking.curve(),
+        "balanced_curve": balanced.curve(),
+    }
+    if threshold is not None:
+        arrays["threshold"] = np.array([threshold])
     if len(fold.aside):
         independent = Ranking(flat[fold.aside], flat[fold.aside_sample])
         figures |= {"independent_auc": independent.auc(), "independent_ap": independent.ap()}
     if split.kind == "time":
         new = new_pairs(train)
-        figures |= {
-            f"new_{name}": value
-            for name, value in headline(scores, positives & new, unknown & new).items()
-        }
-    arrays = {
-        "score": flat[fold.test],
-        "sample_score": flat[fold.sample],
-        "auc": ranking.shares_below(),
-        "ap": ranking.precisions(),
-        "recall_at_20": recalls,
-        "curve": ranking.curve(),
-        "balanced_curve": balanced.curve(),
+        if (later := positives & new).any() and (rivals := unknown & new).any():
+            among_new = Ranking(scores[later], scores[rivals])
+            figures |= {"new_auc": among_new.auc(), "new_ap": among_new.ap()}
+            by_disease = DiseaseRankings(scores, later, rivals)
+            means |= {f"new_recall_at_{top}": by_disease.recall(top) for top in k}
+    if kinds is not None:
+        figures |= kind_metrics(kind_labels(split.data).of(fold.test), kinds)
+        arrays["kinds"] = kinds
+    return Outcome(
+        figures | {name: mean.value() for name, mean in means.items()},
+        _strata(train, scores, positives, unknown),
+        arrays | nest("mean", {name: np.array(mean) for name, mean in means.items()}),
+    )
+
+
+def _means(rankings: DiseaseRankings, k: Sequence[int]) -> dict[str, Mean]:
+    return {
+        **{f"recall_at_{top}": rankings.recall(top) for top in k},
+        **{f"ndcg_at_{top}": rankings.ndcg(top) for top in k},
+        "mrr": rankings.reciprocal_rank(),
+        "disease_ap": rankings.ap(),
     }
-    return Outcome(figures, _strata(train, scores, positives, unknown), arrays)
+
+
+def guess_kinds(model: Model, train: Dataset, held_out: Ints) -> Floats | None:
+    """None, unless the data has kinds and the model guesses them."""
+    return model.score_kinds(held_out) if has_kinds(train) else None
 
 
 def judge_kinds(model: Model, train: Dataset, full: Dataset, held_out: Ints) -> dict[str, float]:
-    """Nothing, unless the data has kinds and the model guesses them."""
-    guesses = model.score_kinds(held_out) if has_kinds(train) else None
+    guesses = guess_kinds(model, train, held_out)
     return {} if guesses is None else kind_metrics(kind_labels(full).of(held_out), guesses)
 
 
@@ -105,7 +134,7 @@ def headline(scores: Floats, positives: Bools, unknown: Bools) -> dict[str, floa
     if not (positives.any() and unknown.any()):
         return {}
     ranking = Ranking(scores[positives], scores[unknown])
-    recall = float(np.nanmean(metrics.recall_by_disease(scores, positives, unknown)))
+    recall = DiseaseRankings(scores, positives, unknown).recall(TOP).value()
     return {"auc": ranking.auc(), "ap": ranking.ap(), "recall_at_20": recall}
 
 

@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError, needs_extra, require_at_least
-from mirlink.evaluation.outcome import Outcome, blind_threshold, judge, judge_kinds
+from mirlink.evaluation.outcome import Outcome, blind_threshold, guess_kinds, judge
 from mirlink.evaluation.published import with_leak
 from mirlink.evaluation.splits import Split
 from mirlink.models.base import checked_scores
@@ -73,8 +73,8 @@ class Task:
         scores = checked_scores(model, train)
         seconds = time.perf_counter() - started
         threshold = self.threshold if self.leaky else blind_threshold(scores, train)
-        outcome = judge(self.split, fold, train, scores, threshold)
-        outcome.metrics.update(judge_kinds(model, train, self.split.data, fold.test))
+        kinds = guess_kinds(model, train, fold.test)
+        outcome = judge(self.split, fold, train, scores, threshold, kinds=kinds)
         outcome.metrics["seconds"] = seconds
         return outcome
 
