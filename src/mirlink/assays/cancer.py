@@ -46,26 +46,31 @@ def score_cancer(question: Question, keep: bool) -> CancerScores:
     if not cohorts:
         none = np.full(len(direction), -1)
         return CancerScores(panel, expected.changed, is_present, direction, none)
-    sizes = np.array(data.sources.get(Tcga).samples)[cohorts, 0]
-    shares = repeat_chances(own, cohorts) * sizes / sizes.sum()
-    best = np.array(cohorts)[np.nan_to_num(shares).argmax(axis=1)]
+    chance, best = cohort_chances(own, cohorts, data.sources.get(Tcga).samples)
     at = np.arange(len(best)), best
     signs = np.where(own.fdr[at] < MOST_FDR, np.sign(own.change[at]), 0).astype(int)
     return CancerScores(
         panel,
-        np.where(own.measured, shares.sum(axis=1), expected.changed),
+        np.where(own.measured, chance, expected.changed),
         np.where(own.measured, own.detected[at], is_present),
         signs,
         np.where(own.measured, best, -1),
     )
 
 
-def repeat_chances(statistics: Statistics, cohorts: list[int]) -> Floats:
-    """For each of these cohorts, the chance of a twofold change in another group of patients."""
+def cohort_chances(
+    statistics: Statistics, cohorts: list[int], samples: list[list[int]]
+) -> tuple[Floats, Ints]:
+    """The chance of a twofold change in another group of patients, and the cohort that adds most.
+
+    Several cohorts, such as a cancer's subtypes, count by their numbers of tumours.
+    """
     spread = np.hypot(statistics.error[:, cohorts], BETWEEN_STUDIES)
     margin = (np.abs(statistics.change[:, cohorts]) - LEAST_CHANGE) / spread
-    chances: Floats = np.vectorize(math.erfc, otypes=[float])(-margin / math.sqrt(2)) / 2
-    return chances
+    chances = np.vectorize(math.erfc, otypes=[float])(-margin / math.sqrt(2)) / 2
+    tumours = np.array(samples)[cohorts, 0]
+    shares = chances * tumours / tumours.sum()
+    return shares.sum(axis=1), np.array(cohorts)[np.nan_to_num(shares).argmax(axis=1)]
 
 
 def fitted_model(data: Dataset, keep: bool = True) -> tuple[ChangeModel, Choice]:

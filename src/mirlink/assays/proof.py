@@ -10,6 +10,7 @@ from mirlink.arrays import Floats
 from mirlink.assays.chance import TOP, Chances, ChangeModel, Choice, choose, judge
 from mirlink.assays.panel import Panel, panel_of
 from mirlink.assays.picking import Arms, distinct
+from mirlink.assays.replication import StudyTest, study_tests
 from mirlink.data.dataset import Dataset
 from mirlink.sources.access import Sources
 from mirlink.sources.tcga import COHORTS
@@ -19,7 +20,7 @@ _RESAMPLES = 2000
 
 
 class Estimate(NamedTuple):
-    """A mean over cohorts, with a 95% interval from drawing whole organs with replacement."""
+    """A mean over cohorts or studies, with a 95% interval from resampling whole organs."""
 
     value: float
     low: float
@@ -58,6 +59,7 @@ MEASURES = {
 @dataclass(frozen=True)
 class Proof:
     cohorts: list[CohortTest]
+    studies: list[StudyTest]
 
     @property
     def measures(self) -> list[Measure]:
@@ -66,6 +68,11 @@ class Proof:
         for name, (title, baseline_name) in MEASURES.items():
             ours, baseline, ratio = compare([test.figures[name] for test in self.cohorts], organs)
             measures.append(Measure(name, title, ours, baseline, baseline_name, ratio))
+        if independent := [test for test in self.studies if test.is_independent]:
+            title = "Top 20 from the own cohort, in another study's list"
+            figures = [(test.shortlist, test.popularity) for test in independent]
+            ours, baseline, ratio = compare(figures, [test.organ for test in independent])
+            measures.append(Measure("replicated", title, ours, baseline, "popularity", ratio))
         return measures
 
     @property
@@ -84,11 +91,15 @@ def prove(data: Dataset) -> Proof:
     """The test on this literature, which must have real names. It is run once, then cached."""
 
     def build(sources: Sources) -> Bundle:
-        panel = panel_of(replace(data, sources=sources), with_reports=True)
-        return Bundle({"cohorts": hidden_organ_tests(panel, sources)})
+        own = replace(data, sources=sources)
+        panel = panel_of(own, with_reports=True)
+        cohorts, studies = hidden_organ_tests(panel, sources), list(study_tests(own, panel))
+        return Bundle({"cohorts": cohorts, "studies": studies})
 
     facts = data.sources.cached("assays", "proof", data.digest, build).facts
-    return Proof(list(map(CohortTest._make, facts["cohorts"])))
+    return Proof(
+        [*map(CohortTest._make, facts["cohorts"])], [*map(StudyTest._make, facts["studies"])]
+    )
 
 
 def without_organ(panel: Panel, organ: str) -> tuple[Choice, Chances]:

@@ -1,0 +1,64 @@
+"""Test the lists that rest on a cancer's own cohort against other groups' profiling studies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mirlink.assays.cancer import cohort_chances
+from mirlink.assays.chance import TOP, top_share
+from mirlink.assays.panel import Panel
+from mirlink.assays.reported import Literature
+from mirlink.data.dataset import Dataset
+from mirlink.sources.dbdemc import Dbdemc
+from mirlink.sources.tcga import Tcga
+from mirlink.sources.tissue_atlas import TissueAtlas
+
+LEAST_LISTED = 15
+BEFORE_TCGA = 22_000_000
+"""A PMID of autumn 2011, a year before the first paper on any of these cohorts."""
+LEAST_OUTSIDE = 0.05
+"""A list with this share of miRNAs that TCGA does not measure comes from other data."""
+
+
+class StudyTest(NamedTuple):
+    """The share of each ranking's top 20 that one study found changed."""
+
+    pmid: int
+    disease: str
+    organ: str
+    is_independent: bool
+    """Whether it cannot have reused TCGA. dbDEMC does not say which studies did."""
+    shortlist: float
+    popularity: float
+    chance: float
+
+
+def study_tests(data: Dataset, panel: Panel) -> Iterator[StudyTest]:
+    sources, own = data.sources, panel.cohorts
+    tcga, mirnas = sources.get(Tcga), sources.mirnas.all
+    arms = sources.get(TissueAtlas).arms
+    ages = np.array([min(int(arm.accession[5:]) for arm in arms(name)) for name in mirnas])
+    studies = [study for study in sources.get(Dbdemc).studies if len(study.mirnas) >= LEAST_LISTED]
+    literature = Literature(data)
+    for disease in dict.fromkeys(study.disease for study in studies):
+        if not (cohorts := tcga.cohorts_of(disease)):
+            continue
+        chance, best = cohort_chances(own, cohorts, tcga.samples)
+        scores = chance - ~own.detected[np.arange(len(best)), best]
+        unreported = literature.on(disease).is_unreported & own.measured
+        for study in (study for study in studies if study.disease == disease):
+            listed = np.isin(mirnas, study.mirnas)
+            # An array cannot find a miRNA that is younger than it.
+            rows = unreported & (ages <= ages[listed].max())
+            if rows.sum() >= 2 * TOP:
+                is_other_data = np.mean(~own.measured[listed]) >= LEAST_OUTSIDE
+                yield StudyTest(
+                    study.pmid,
+                    disease,
+                    panel.tissues[cohorts[0]],
+                    bool(study.pmid < BEFORE_TCGA or is_other_data),
+                    top_share(scores[rows], listed[rows]),
+                    top_share(panel.degree[rows], listed[rows]),
+                    float(listed[rows].mean()),
+                )
