@@ -33,7 +33,7 @@ class Panel:
     accepted: Bools
     unreported: Bools | None = None
     """With a column for each cohort's disease. Only fitting and testing need it."""
-    _memo: dict[frozenset[str], dict[str, Floats]] = field(default_factory=dict)
+    _memo: dict[frozenset[str], dict[str, Floats]] = field(default_factory=dict, init=False)
 
     @cached_property
     def organs(self) -> list[str]:
