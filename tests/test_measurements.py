@@ -13,7 +13,6 @@ from mirlink.names.organs import default_tissue, is_cancer, organ_table
 from mirlink.sources.access import Sources
 from mirlink.sources.dbdemc import Dbdemc
 from mirlink.sources.findings import Pair
-from mirlink.sources.mirbase import Mirbase
 from mirlink.sources.mirgenedb import Mirgenedb
 from mirlink.sources.mirmine import Mirmine
 from mirlink.sources.tcga import COHORTS, Tcga
@@ -29,7 +28,7 @@ def test_arms_come_with_their_share_of_reads(mini):
     main, minor = atlas.arms("hsa-mir-221")
     assert (main.name, main.share, main.is_minor) == ("hsa-miR-221-3p", 0.9, False)
     assert (minor.name, minor.share, minor.is_minor) == ("hsa-miR-221-5p", 0.1, True)
-    assert main[:3] in mini.get(Mirbase).loci["hsa-mir-221"].products
+    assert main[:3] == mini.mirnas.product("hsa-miR-221-3p")[:3]
     # Ten of eleven reads in one atlas, and all in the other.
     assert atlas.main_arm("hsa-mir-21").share == pytest.approx((10 / 11 + 1) / 2, abs=1e-4)
     assert len(atlas.arms("hsa-mir-125b")) == 3

@@ -48,9 +48,18 @@ def test_the_own_cohort_ranks_a_cancer(data):
         "rank mature accession sequence mirna disease status score tissue tissue_rpm".split()
     )
     expected = {
-        "rank": 1, "mature": "hsa-miR-215-5p", "tissue": "lung", "direction": "up",
-        "log2_fold_change": 4, "fdr": 1e-5, "tumours": 100, "normals": 10, "normal_rpm": 63,
-        "profiling_studies": 2, "profiling_pmids": "28000001 21000001", "mirgenedb": False,
+        "rank": 1,
+        "mature": "hsa-miR-215-5p",
+        "tissue": "lung",
+        "direction": "up",
+        "log2_fold_change": 4,
+        "fdr": 1e-5,
+        "tumours": 100,
+        "normals": 10,
+        "normal_rpm": 63,
+        "profiling_studies": 2,
+        "profiling_pmids": "28000001 21000001",
+        "mirgenedb": False,
     }
     assert {name: first[name] for name in expected} == expected
     assert "16.0-fold up in LUAD" in first["reason"]

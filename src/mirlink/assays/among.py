@@ -6,21 +6,16 @@ from mirlink.analysis.lists import unplaced_notes
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.errors import InputError
-from mirlink.sources.tissue_atlas import TissueAtlas
 
 
 def place(names: Sequence[str], data: Dataset) -> tuple[dict[int, set[str]], list[str]]:
     """The rows in miRBase, each with the arms that were named; and notes on the other names."""
-    vocabulary, atlas = data.sources.mirnas, data.sources.get(TissueAtlas)
+    vocabulary = data.sources.mirnas
     rows = {name: row for row, name in enumerate(vocabulary.all)}
     placed: dict[int, set[str]] = {}
     for name in dict.fromkeys(names):
-        if mirna := vocabulary.resolve(name).name:
-            placed.setdefault(rows[mirna], set()).update(
-                arm.name
-                for arm in atlas.arms(mirna)
-                if arm.name.casefold().endswith(name.casefold())
-            )
+        if (found := vocabulary.resolve(name)).name:
+            placed.setdefault(rows[found.name], set()).update(filter(None, [found.mature]))
     every = Labels.mirnas(data.extended(Labels.mirnas(data).missing(names)))
     notes = unplaced_notes("`among`", names, every, "left out")
     if not placed:

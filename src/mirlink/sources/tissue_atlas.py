@@ -1,17 +1,15 @@
 """miRNATissueAtlas2: levels in the organs of six donors, and so each miRNA's main arm."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mirlink.arrays import Floats
-from mirlink.names.mirna import Mature, merged_name
+from mirlink.names.mirna import Mature
 from mirlink.sources.base import parsed
 from mirlink.sources.expression import Atlas
 from mirlink.sources.findings import Finding, Pair, Section
-from mirlink.sources.mirbase import Mirbase
 from mirlink.sources.mirmine import Mirmine
 
 MINOR_SHARE = 0.2
@@ -92,12 +90,10 @@ class TissueAtlas(Atlas):
 
     @parsed
     def _arms(self) -> dict[str, list[tuple[Any, ...]]]:
-        products: dict[str, set[Mature]] = defaultdict(set)
-        for locus in self.sources.get(Mirbase).loci.values():
-            products[merged_name(locus.name)].update(locus.products)
+        names = self.sources.mirnas
         return {
-            mirna: list(self._ranked(sorted(own, key=lambda one: one.accession)))
-            for mirna, own in products.items()
+            mirna: list(self._ranked(sorted(names.products(mirna), key=lambda one: one.accession)))
+            for mirna in names.all
         }
 
     def _ranked(self, products: list[Mature]) -> Iterator[Arm]:
@@ -107,6 +103,5 @@ class TissueAtlas(Atlas):
         shares = [own / own.sum() for own in reads if own.sum() >= _LEAST_RPM]
         share = np.mean(shares, axis=0, dtype=float) if shares else reads[0]
         for place, index in enumerate(np.argsort(-share, kind="stable")):
-            yield Arm(
-                *products[index], round(float(share[index]), 4) if shares else None, place == 0
-            )
+            one, rounded = products[index], round(float(share[index]), 4) if shares else None
+            yield Arm(one.name, one.accession, one.sequence, rounded, place == 0)
