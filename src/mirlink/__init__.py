@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from mirlink.api.research import tune as tune
     from mirlink.api.resolve import resolve as resolve
     from mirlink.api.shortlist import shortlist as shortlist
+    from mirlink.api.sources import clean_data as clean_data
     from mirlink.api.sources import fetch_data as fetch_data
     from mirlink.api.sources import list_data as list_data
     from mirlink.data.dataset import Dataset as Dataset
@@ -47,7 +48,7 @@ _HOMES = {
     "api.reproduce": ["reproduce"],
     "api.research": ["evaluate", "tune"],
     "api.shortlist": ["shortlist"],
-    "api.sources": ["fetch_data", "list_data"],
+    "api.sources": ["clean_data", "fetch_data", "list_data"],
     "data.dataset": ["Dataset"],
     "loading.load": ["load_data"],
     "errors": ["MirlinkError"],
@@ -56,6 +57,9 @@ _HOMES = {
     "similarity.views": ["view"],
     "web.server": ["serve"],
 }
+
+if not TYPE_CHECKING:  # a type checker takes the names from the imports above
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:
@@ -66,4 +70,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(name for names in _HOMES.values() for name in names)
+    return list(globals()["__all__"])

@@ -1,4 +1,4 @@
-"""`data list` and `data fetch`."""
+"""`data list`, `data fetch` and `data clean`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,8 @@ from mirlink.loading.named import OPTIONAL
 from mirlink.results.result import Result
 from mirlink.sources.catalogue import entries, files
 from mirlink.sources.store import Store
+from mirlink.storage.cache import cache_folder, derived_folder
+from mirlink.storage.eviction import Removed, remove_unless_locked, shrink
 from mirlink.storage.files import PathLike
 
 
@@ -87,3 +89,36 @@ def fetch_data(source: str | Sequence[str] = (), *, mirror: PathLike | None = No
             notes.append(f"{error} Until then, mirlink does without it.")
     listed = list_data(mirror=mirror)
     return replace(listed, notes=[*listed.notes, *notes])
+
+
+@public
+def clean_data(*, downloads: bool = False) -> Result:
+    """Empty the cache of fitted models and all else that can be built again.
+
+    What a running process is building stays, and a mirror is never touched.
+
+    Parameters
+    ----------
+    downloads
+        Remove the downloaded source files too.
+
+    Returns
+    -------
+    Result
+        The number of files removed from each part of the cache, and their size.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.clean_data()["part"]
+    ['derived']
+    """
+    removed = {"derived": shrink(derived_folder(), 0)}
+    if downloads:
+        folder = cache_folder() / "sources"
+        here = {path: path.stat().st_size for name in files() if (path := folder / name).is_file()}
+        sizes = [size for path, size in here.items() if remove_unless_locked(path)]
+        removed["downloads"] = Removed(len(sizes), sum(sizes))
+    rows = [{"part": part, **amount._asdict()} for part, amount in removed.items()]
+    notes = [f"The cache is at {cache_folder()}."]
+    return Result(Result.columns_of(rows), {"version": __version__}, notes)

@@ -9,7 +9,7 @@ from mirlink.cli import shared
 
 @click.group()
 def data() -> None:
-    """List or download the public source files."""
+    """List or download the public source files, or empty the cache."""
 
 
 @data.command("list")
@@ -27,3 +27,11 @@ def list_data(**arguments: Any) -> None:
 def fetch_data(**arguments: Any) -> None:
     """Download and check each SOURCE, or all."""
     shared.call("fetch_data", arguments)
+
+
+@data.command("clean")
+@click.option("--downloads", is_flag=True, help="Remove the downloaded source files too.")
+@shared.form
+def clean_data(**arguments: Any) -> None:
+    """Empty the cache of what can be built again."""
+    shared.call("clean_data", arguments)

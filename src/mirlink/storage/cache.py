@@ -14,6 +14,7 @@ import platformdirs
 
 from mirlink.errors import InputError
 from mirlink.storage.bundle import Bundle
+from mirlink.storage.eviction import limit_bytes, shrink
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,18 @@ LAYERS = (
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("MIRLINK_CACHE") or platformdirs.user_cache_dir("mirlink"))
+    folder = os.environ.get("MIRLINK_CACHE") or platformdirs.user_cache_dir("mirlink")
+    return Path(os.path.expanduser(folder))
+
+
+def derived_folder() -> Path:
+    """Where entries are kept. They can hold unpublished pairs, so only their owner may enter."""
+    folder = cache_folder() / "derived"
+    with suppress(OSError):
+        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
+        folder.chmod(0o700)
+    return folder
 
 
 def digest(*parts: object) -> str:
@@ -52,7 +64,7 @@ def code_digest(layer: str) -> str:
 
 
 def entry_path(layer: str, kind: str, key: object) -> Path:
-    return cache_folder() / "derived" / f"{kind}-{digest(code_digest(layer), key)[:24]}.safetensors"
+    return derived_folder() / f"{kind}-{digest(code_digest(layer), key)[:24]}.safetensors"
 
 
 def cached(layer: str, kind: str, key: object, build: Callable[[], Bundle]) -> Bundle:
@@ -60,7 +72,9 @@ def cached(layer: str, kind: str, key: object, build: Callable[[], Bundle]) -> B
 
     `layer` is the package whose code `build` runs; `key` holds all else that it depends on.
     """
-    path = entry_path(layer, kind, key)
+    path, limit = entry_path(layer, kind, key), limit_bytes()
+    with suppress(OSError):
+        os.utime(path)  # its last use, since many file systems keep no time of access
     with suppress(InputError, OSError):
         return Bundle.load(path)
     with locked(path):
@@ -71,6 +85,7 @@ def cached(layer: str, kind: str, key: object, build: Callable[[], Bundle]) -> B
             bundle.save(path)
         except OSError as error:
             _warn_unwritable(cache_folder(), os.strerror(error.errno or 0))
+        shrink(path.parent, limit)
         return bundle
 
 
