@@ -11,6 +11,7 @@ from mirlink.errors import InputError, require_choice
 from mirlink.loading.load import DataSource, ReadOptions
 from mirlink.results.formats import format_of
 from mirlink.results.result import Result
+from mirlink.results.workbook import check_sheet_size
 from mirlink.storage.files import PathLike, check_target, full_path
 
 AnyResult = TypeVar("AnyResult", bound=Result)
@@ -57,6 +58,12 @@ def check_table_target(out: PathLike | None, *inputs: object, kind: type[Result]
     if out is not None:
         format_of(out, kind)
         check_target(out, inputs)
+
+
+def check_rows_fit(out: PathLike | None, n_rows: int) -> None:
+    """Refuse a table that the format cannot hold, as soon as its length is known."""
+    if out is not None and Path(out).suffix.lower() == ".xlsx":
+        check_sheet_size(n_rows)
 
 
 def check_plot_target(plot: PathLike | None, *inputs: object) -> None:

@@ -1,9 +1,10 @@
 """The options that commands share, and how a result is shown."""
 
+import errno
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -111,21 +112,26 @@ def call(
 
     out = arguments.get("out")
     in_file = bool(out) and (not to_folder or str(out).lower().endswith(tuple(EXTENSIONS)))
-    try:
-        if not in_file:
-            sys.stdout.writelines(
-                [aligned(result, most_rows), "\n"]
-                if form == "table" and most_rows
-                else texts(result, form)
-            )
-            sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        drop_output()
-        sys.exit(0)
+    if not in_file:
+        is_cut = form == "table" and most_rows
+        show([aligned(result, most_rows), "\n"] if is_cut else texts(result, form))
     _tell(result, form != "table" or in_file)
     if out:
         click.echo(f"Wrote {out}.", err=True)
     return result
+
+
+def show(pieces: Iterable[str]) -> None:
+    """Print to stdout. If its reader, such as `head`, has all that it wants, stop quietly."""
+    try:
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno != errno.EPIPE and (error.errno, sys.platform) != (errno.EINVAL, "win32"):
+            raise
+        drop_output()
+        sys.exit(0)
 
 
 def _tell(result: "Result", in_full: bool) -> None:

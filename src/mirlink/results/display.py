@@ -1,5 +1,6 @@
-"""A result for people to read: its shown columns, rounded, as text, Markdown or LaTeX."""
+"""A result for people to read: its shown columns, rounded, as text, Markdown, LaTeX or HTML."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -32,8 +33,8 @@ class _Shown:
 def readable(value: Any) -> str:
     """A value for people: rounded, and on one line."""
     if isinstance(value, float):
-        if abs(value) >= 100:
-            return f"{value:.0f}"
+        if abs(value) >= 10:
+            return f"{value:.0f}" if abs(value) >= 100 else f"{value:.1f}"
         return f"{value:.1e}" if 0 < abs(value) < 1e-3 else f"{value:.4f}"
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -63,6 +64,24 @@ def latex(result: Columns) -> Iterator[str]:
     lines = [" & ".join(cells) + r" \\" for cells in _rows(columns)]
     start = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", *lines[:1], r"\midrule"]
     return (f"{line}\n" for line in (*start, *lines[1:], r"\bottomrule", r"\end{tabular}"))
+
+
+def notebook_html(result: Columns, limit: int) -> str:
+    columns = _shown(result, html.escape, limit)
+    sides = ["right" if column.is_numeric else "left" for column in columns]
+
+    def row(cells: tuple[str, ...], tag: str) -> str:
+        tagged = zip(cells, sides, strict=True)
+        return "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell, side in tagged)
+
+    header, *rows = list(zip(*(column.cells for column in columns), strict=True)) or [()]
+    body = "".join(f"<tr>{row(cells, 'td')}</tr>" for cells in rows)
+    notes = "".join(f"<p>{html.escape(one)}</p>" for one in (*_more(result, limit), *result.notes))
+    # The classes keep a notebook from reading a user's dollar signs as mathematics.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore"><table>'
+        f"<thead><tr>{row(header, 'th')}</tr></thead><tbody>{body}</tbody></table>{notes}</div>"
+    )
 
 
 def _shown(result: Columns, escape: Callable[[str], str], limit: int | None = None) -> list[_Shown]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mirlink.results.columns import Coded, Columns, Format
-from mirlink.results.display import aligned
+from mirlink.results.display import aligned, notebook_html
 from mirlink.results.formats import encoded, format_of
 from mirlink.results.workbook import own_number
 from mirlink.storage.files import PathLike, write_whole
@@ -14,13 +14,18 @@ if TYPE_CHECKING:
 
 __all__ = ["Coded", "Format", "Result"]
 
+_PREVIEW_ROWS = 60
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Columns):
     """A table with its `notes` and `provenance`. Index it for a column; iterate it for rows."""
 
     def __repr__(self) -> str:
-        return aligned(self, limit=60)
+        return aligned(self, _PREVIEW_ROWS)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self, _PREVIEW_ROWS)
 
     def __str__(self) -> str:
         return aligned(self)

@@ -1,0 +1,126 @@
+"""Each format, read back by an independent reader."""
+
+import errno
+import sys
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+import mirlink
+from mirlink import choices
+from mirlink.api.options import check_rows_fit, check_table_target
+from mirlink.errors import InputError
+from mirlink.results import columns
+from mirlink.results.result import Format, Result
+
+TABLE = Result({"my_name": ["a|b", "[5%] & <i>"], "auc": [0.95, None]}, notes=["<script>"])
+
+
+def read_back(result):
+    result.save("table.xlsx")
+    return [list(row) for row in openpyxl.load_workbook("table.xlsx")["results"].values]
+
+
+def test_markdown_and_latex():
+    TABLE.save("t.md")
+    assert Path("t.md").read_text().splitlines() == [
+        r"| my_name         |    auc |",
+        r"| --------------- | -----: |",
+        r"| a\|b            | 0.9500 |",
+        r"| \[5%\] \& \<i\> |        |",
+    ]
+    Result({"my_name": ["[5%] & $x"], "auc": ["0.9 ± 0.1"], "n": [3]}).save("t.tex")
+    assert " ".join(Path("t.tex").read_text().split()) == (
+        r"\begin{tabular}{llr} \toprule my\_name & auc & n \\ \midrule "
+        r"{[}5\%{]} \& \$x & 0.9 $\pm$ 0.1 & 3 \\ \bottomrule \end{tabular}"
+    )
+
+
+def test_in_a_notebook_text_stays_text():
+    page = ElementTree.fromstring(TABLE._repr_html_())
+    assert [cell.text for cell in page.iter("td")] == ["a|b", "0.9500", "[5%] & <i>", None]
+    assert [note.text for note in page.iter("p")] == ["<script>"]
+    assert "and 940 more rows" in Result({"n": np.arange(1000)})._repr_html_()
+
+
+@pytest.mark.parametrize("form", choices.FILE_FORMATS)
+def test_a_table_without_rows_keeps_its_header(form):
+    Result({"mirna": []}).save(f"t.{form}")
+    if form == "xlsx":
+        assert list(openpyxl.load_workbook("t.xlsx")["results"].values) == [("mirna",)]
+    else:
+        assert ('"results":[]' if form == "json" else "mirna") in Path(f"t.{form}").read_text()
+
+
+def test_a_format_of_one_kind_of_result():
+    class Names(Result):
+        own_formats = (Format("names", (".names",), lambda result: result["name"]),)
+
+    check_table_target("a.names", kind=Names)
+    Names({"name": ["a", "b"]}).save("a.names")
+    assert Path("a.names").read_text() == "ab"
+    with pytest.raises(InputError, match="must end in"):
+        TABLE.save("a.names")
+
+
+def test_a_workbook_keeps_types_across_blocks(monkeypatch):
+    monkeypatch.setattr(columns, "_BLOCK_ROWS", 2)
+    times = [datetime(2024, 3, 1, 12, 30), time(6, 15), timedelta(hours=30)]
+    mixed = [1, True, "1", 1.5, "=A1", None, *times]
+    scores = np.array([0.1, np.nan, 1e-300, np.inf, 2, 3, 4, 5, 6])
+    _, *rows = read_back(Result({"mixed": mixed, "score": scores}))
+    assert [(row[0], type(row[0])) for row in rows] == [(one, type(one)) for one in mixed]
+    assert [row[1] for row in rows] == [0.1, None, 1e-300, "inf", 2, 3, 4, 5, 6]
+    assert openpyxl.load_workbook("table.xlsx")["results"]["A6"].data_type == "s"
+
+
+def test_what_excel_cannot_hold_becomes_text():
+    values = [date(2024, 2, 29), date(1850, 1, 1), 1234567890123456789]
+    assert read_back(Result({"x": values}))[1:] == [
+        [datetime(2024, 2, 29)],
+        ["1850-01-01"],
+        ["1234567890123456789"],
+    ]
+
+
+@given(
+    st.lists(st.text(st.sampled_from("a _x0D\r\n\t\x01<&{}é,")) | st.just("_x000D_"), max_size=5)
+)
+def test_any_text_comes_back_from_a_workbook(texts):
+    Result({"text": texts, "n": [1] * len(texts)}).save("table.xlsx")
+    with CalamineWorkbook.from_path("table.xlsx", load_merged_cells=False) as workbook:
+        assert [row[0] for row in workbook.get_sheet_by_index(0).to_python()[1:]] == texts
+
+
+def test_too_many_rows_for_a_sheet_are_refused():
+    check_rows_fit("all.xlsx", 2**20 - 1)
+    check_rows_fit("all.tsv", 2**20)
+    for attempt in (
+        lambda: check_rows_fit("all.XLSX", 2**20),
+        lambda: Result({"n": np.arange(2**20)}).save("all.xlsx"),
+    ):
+        with pytest.raises(InputError, match="1,048,576 rows do not fit"):
+            attempt()
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(("platform", "code"), [("win32", 0), ("linux", 2)])
+def test_only_on_windows_is_an_invalid_argument_a_closed_pipe(cli, monkeypatch, platform, code):
+    class Closed:
+        def writelines(self, _):
+            monkeypatch.setattr(sys, "platform", platform)
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(mirlink, "list_data", lambda **_: TABLE, raising=False)
+    monkeypatch.setattr(sys, "stdout", Closed())
+    assert cli("data", "list").code == code
