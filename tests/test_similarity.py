@@ -90,8 +90,13 @@ def test_semantic_follows_the_published_matrices(real, benchmark, name, least):
 
 
 def test_misim_follows_the_published_matrix(real):
-    """It was made from an earlier HMDD, and has zeros for the miRNAs that came later."""
+    """The published matrix was made from HMDD as it stood in early 2009, not from the benchmark."""
+    benchmark, hmdd = mirlink.load_data("bench-495x383"), mirlink.load_data("hmdd-2.0")
+    early = hmdd.before(19_400_000)
+    ours = view(early, "mirna_misim").to_pandas()
+    names = list(benchmark.mirna_identities)
+    ours = ours.reindex(index=names, columns=names, fill_value=0).to_numpy()
     published = real.get(Bench495x383).misim()
     covered = (published > 0) & ~np.eye(len(published), dtype=bool)
-    ours = view(mirlink.load_data("bench-495x383"), "mirna_misim").values
-    assert np.corrcoef(ours[covered], published[covered])[0, 1] > 0.4
+    assert np.corrcoef(ours[covered], published[covered])[0, 1] > 0.97
+    assert (ours[covered] > 0).mean() > 0.98
