@@ -1,15 +1,12 @@
 """For each model, settings enough to learn the planted pattern of a small dataset."""
 
+_HGTMDA = {"width": 16, "feed_forward": 32, "hypernodes": 8, "epochs": 30, "learning_rate": 1e-2}
+
 SMALL = {
     "ensemble": {"members": 1, "parts": 4},
     "popularity": {},
-    "hgtmda": {
-        "width": 16,
-        "feed_forward": 32,
-        "hypernodes": 8,
-        "epochs": 30,
-        "learning_rate": 1e-2,
-    },
+    "hgtmda": _HGTMDA,
+    "hgtmda-votes": _HGTMDA,
     "mkfgcnii": {"width": 16, "layers": 3, "epochs": 2},
     "nimcgcn": {"width": 64},
     "agaemd": {

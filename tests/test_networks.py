@@ -13,7 +13,7 @@ from torch.testing import assert_close
 
 from mirlink.models.hgtmda import HgtmdaSettings
 from mirlink.models.mkfgcnii import MkfgcniiSettings
-from mirlink.models.networks import agaemd, amhmda, hgtmda, layers, minimda, mkfgcnii
+from mirlink.models.networks import agaemd, amhmda, hgtmda, hgtmda_inputs, layers, minimda, mkfgcnii
 from mirlink.models.rivals import AgaemdSettings, AmhmdaSettings, MinimdaSettings
 
 
@@ -38,9 +38,10 @@ def test_dropout_keeps_the_mean():
     assert dropped.mean() == pytest.approx(1, abs=0.01)
 
 
-def test_gcn():
-    graph, x, layer = similarity(5).fill_diagonal_(0), torch.randn(5, 3), layers.Gcn(3, 4)
-    expected = (normalised(graph + torch.eye(5)) @ x @ layer.weights[0].weight.T).relu()
+@pytest.mark.parametrize("width", [2, 4])
+def test_gcn(width):
+    graph, x, layer = similarity(5).fill_diagonal_(0), torch.randn(5, 3), layers.Gcn(3, width)
+    expected = (normalised(graph + torch.eye(5)) @ x @ layer.weights[0].T).relu()
     assert_close(layer(layers.gcn_graph(graph), x)[0], expected)
 
 
@@ -48,12 +49,12 @@ def test_gate_and_merge():
     gate, merge, channels = (
         layers.Gate(2, 5),
         layers.Merge(2),
-        [torch.randn(4, 3), torch.randn(4, 3)],
+        torch.rand(2, 4, 3),
     )
     first, _, second, _ = gate.attention
     weights = second(first(torch.tensor([one.mean() for one in channels])).relu()).sigmoid()
     assert_close(
-        merge(gate(channels)),
+        merge(channels, gate(channels)),
         sum((w * one).relu() for w, one in zip(weights, channels, strict=True)) / 2,
     )
 
@@ -70,21 +71,22 @@ def test_layer_attention(over_queries):
 def test_walks_follow_weights_and_restart():
     star = torch.zeros(3000, 3000)
     star[:, 0], star[:, 1] = 3, 1
-    paths = hgtmda.walks(star.cumsum(1), HgtmdaSettings())
-    assert paths.shape == (pytest.approx(900, abs=80), 9)
+    paths = hgtmda_inputs.walks(star.cumsum(1), HgtmdaSettings())
+    assert paths.shape == (900, 9)
     assert (paths[:, 1:] == paths[:, :1]).float().mean() == pytest.approx(0.6, abs=0.02)
     assert (paths == 0).sum() / (paths == 1).sum() == pytest.approx(3, abs=0.3)
 
 
 def test_masking_removes_the_edges_within_a_walk():
-    remaining = hgtmda.masked(torch.ones(4, 4), torch.tensor([[0, 1, 0], [2, 1, 2]]))
+    remaining = hgtmda_inputs.masked(torch.ones(4, 4), torch.tensor([[0, 1, 0], [2, 1, 2]]))
     assert remaining.tolist() == [[1, 0, 1, 1], [0, 1, 0, 1], [1, 0, 1, 1], [1, 1, 1, 1]]
 
 
 def test_hop_counts_equal_scipys():
     graph = (similarity(40) > 0.85).float()
     assert np.array_equal(
-        hgtmda.hop_counts(graph, 4), np.minimum(shortest_path(graph.numpy(), unweighted=True), 4)
+        hgtmda_inputs.hop_counts(graph, 4),
+        np.minimum(shortest_path(graph.numpy(), unweighted=True), 4),
     )
 
 
@@ -96,28 +98,20 @@ def test_hypergraph_step():
     )
 
 
-def test_distance_attention_and_its_bias_gradient():
-    """With fewer nodes than probes, the estimate of the gradient is exact."""
+def test_distance_attention():
     block = hgtmda.DistanceAttention(HgtmdaSettings(width=4, heads=2))
-    x, hops = torch.randn(6, 4), torch.randint(4, (6, 6))
+    x, bias = torch.randn(6, 4), -torch.rand(6, 6)
     query, key, value = block.project(x).split(4, 1)
     heads = [
-        (query[:, own] @ key[:, own].T / 2**0.5 + block.bias[hops]).softmax(1) @ value[:, own]
+        (query[:, own] @ key[:, own].T / 2**0.5 + bias).softmax(1) @ value[:, own]
         for own in (slice(2), slice(2, 4))
     ]
-    ours, expected = block(x, hops), block.output(torch.cat(heads, 1))
-    assert_close(ours, expected)
-    assert_close(
-        *(
-            torch.autograd.grad(one.square().sum(), [block.bias, block.project.weight])
-            for one in (ours, expected)
-        )
-    )
+    assert_close(block(x, bias), block.output(torch.cat(heads, 1)))
 
 
 def test_gcn_transformer_layer():
     block = hgtmda.GcnTransformer(HgtmdaSettings(width=4, feed_forward=8)).eval()
-    x, links, hops = torch.randn(7, 4), torch.rand(5, 2), torch.randint(3, (7, 7))
+    x, links, hops = torch.randn(7, 4), torch.rand(5, 2), -torch.rand(7, 7)
     h = x + block.convolve(normalised(layers.blocks(torch.eye(5), links, torch.eye(2))) @ x).relu()
     h = torch.layer_norm(h + block.attend(h, hops), [4])
     assert_close(block(x, links, hops), torch.layer_norm(h + block.feed(h), [4]))
@@ -128,16 +122,6 @@ def test_dice_and_cross_entropy_by_hand():
         torch.tensor([0.8, 0.4]).logit(), torch.tensor([1.0, 0.0]), 0.8
     )
     assert loss.item() == pytest.approx(0.8 * (1 - 1.6 / 2.2) - 0.2 * math.log(0.8 * 0.6) / 2)
-
-
-def test_variants():
-    changed = [HgtmdaSettings(variant=name).applied() for name in "ABCD"]
-    assert (
-        changed[0].mask_rate,
-        changed[1].restart,
-        changed[2].transformer,
-        changed[3].dice_weight,
-    ) == (0, 0, False, 0)
 
 
 def test_dense_gat():
@@ -166,7 +150,7 @@ def test_gcnii_with_and_without_rescaling():
         assert_close(mkfgcnii.unit_range(found), mkfgcnii.unit_range(h))
 
 
-def test_kernel_fusion_and_its_gradient():
+def test_kernel_fusion():
     start, embeddings = similarity(4), [torch.rand(4, 3), torch.rand(4, 3)]
     kernels = [
         (-gamma * torch.cdist(h, h) ** 2 / h.square().sum(1).mean()).exp()
@@ -176,9 +160,6 @@ def test_kernel_fusion_and_its_gradient():
     assert_close(
         mkfgcnii.fused_kernel(start, embeddings, MkfgcniiSettings(gamma=0.5, theta=0.1)),
         total / total[0, 0],
-    )
-    assert torch.autograd.gradcheck(
-        mkfgcnii.GaussianKernel.apply, torch.rand(4, 3, dtype=torch.float64, requires_grad=True)
     )
 
 
@@ -199,15 +180,21 @@ def test_the_solved_weights_minimise_the_loss():
     assert_close(mkfgcnii.laplacian(kernels[0]), root @ (degrees - kernels[0]) @ root)
 
 
-def test_sparse_gat():
-    links, x = torch.tensor([[1.0, 1], [0, 1], [0, 0]]), torch.randn(5, 3)
+def test_sparse_gat_and_its_gradient():
+    links, x = (torch.rand(6, 4) < 0.5).float(), torch.randn(10, 3, requires_grad=True)
+    links[2] = 0
     block = agaemd.SparseGat(3, AgaemdSettings(heads=2, width=4)).eval()
-    expected = torch.zeros(5, 4)
-    for z, attention in zip(block.project(x).split(4, 1), block.attention, strict=True):
-        for node, neighbours in {0: [3, 4], 1: [4], 3: [0], 4: [0, 1]}.items():
+    expected = torch.zeros(10, 4)
+    for project, attention in zip(block.projections, block.attention, strict=True):
+        z = project(x)
+        for node, neighbours in enumerate(layers.blocks(None, links, None) > 0):
             weights = (leaky_relu(z[node] + z[neighbours], 0.2) @ attention).softmax(0)
             expected[node] += elu(weights @ z[neighbours]) / 2
-    assert_close(block(agaemd.Edges(links), x), expected)
+    ours, pull = block(agaemd.Edges(links), x), torch.randn(10, 4)
+    assert_close(ours, expected)
+    assert_close(
+        *(torch.autograd.grad(one, [x, *block.parameters()], pull) for one in (ours, expected))
+    )
 
 
 def test_mixed_powers():

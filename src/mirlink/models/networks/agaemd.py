@@ -1,5 +1,8 @@
 """AGAEMD's network. Its graph is sparse, so attention runs over a list of edges."""
 
+import logging
+from typing import Any
+
 import torch
 import torch.nn.functional as F  # noqa: N812
 from torch import Tensor, nn
@@ -11,18 +14,76 @@ from mirlink.models.networks.layers import dropout
 from mirlink.models.rivals import AgaemdSettings
 from mirlink.similarity.views import view
 
+log = logging.getLogger(__name__)
+
+SLOPE = 0.2
+
 
 class Edges:
     """A bipartite graph: each link once, and both its directions ordered by receiving node."""
 
     def __init__(self, links: Tensor) -> None:
         self.n_nodes = sum(links.shape)
-        self.mirna, disease = links.nonzero().T
-        self.disease = disease + len(links)
-        self.receiver, order = torch.cat([self.mirna, self.disease]).sort(stable=True)
-        self.sender = torch.cat([self.disease, self.mirna])[order]
-        self.link = order % max(1, len(self.mirna))
+        self.ends = links.nonzero() + torch.tensor([0, len(links)])
+        self.receiver, order = self.ends.flatten().sort(stable=True)
+        self.sender, self.link = self.ends.flatten()[order ^ 1], order // 2
+        self.reverse = order.argsort()[order ^ 1]
         self.starts = torch.searchsorted(self.receiver, torch.arange(self.n_nodes))
+
+    def add_up(self, rows: Tensor, table: Tensor, weights: Tensor) -> Tensor:
+        """For each node, the weighted sum of the `table`'s rows that its incoming edges name."""
+        return F.embedding_bag(
+            rows, table, self.starts, mode="sum", per_sample_weights=weights.to(table.dtype)
+        )
+
+
+class LinkLogits(torch.autograd.Function):
+    """a . leakyrelu(z_i + z_j) for each link.
+
+    Here and in `SenderGradient`, the gradient is a sum over each node's edges. Written out, it
+    needs none of the sorting and scattering on which autograd spends most of a step.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, z: Tensor, attention: Tensor, edges: Edges) -> Tensor:
+        ctx.edges, ctx.z, ctx.attention = edges, z, attention.to(z.dtype)
+        summed = F.embedding_bag(edges.ends, z.detach(), mode="sum")
+        return torch.mv(F.leaky_relu_(summed, SLOPE), ctx.attention).float()
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        edges, z = ctx.edges, ctx.z.detach()
+        # Summing again is faster than keeping a vector for every link of every head.
+        slopes = F.embedding_bag(edges.ends, z, mode="sum").sign_().clamp_min_(SLOPE)
+        pull = edges.add_up(edges.link, slopes, gradient.index_select(0, edges.link))
+        return pull * ctx.attention, (pull * z).sum(0), None
+
+
+class SenderGradient(torch.autograd.Function):
+    """Gives messages that were summed from a detached z their gradient in z."""
+
+    @staticmethod
+    def forward(ctx: Any, messages: Tensor, z: Tensor, weights: Tensor, edges: Edges) -> Tensor:
+        ctx.edges, ctx.weights = edges, weights
+        return messages
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        edges = ctx.edges
+        by_z = edges.add_up(edges.sender, gradient, ctx.weights.index_select(0, edges.reverse))
+        return gradient, by_z, None, None
+
+
+def link_logits(z: Tensor, attention: Tensor, edges: Edges) -> Tensor:
+    logits: Tensor = LinkLogits.apply(z, attention, edges)  # type: ignore[no-untyped-call]
+    return logits
+
+
+def messages(z: Tensor, weights: Tensor, edges: Edges) -> Tensor:
+    """For each node, the weighted sum of its neighbours' vectors."""
+    summed = edges.add_up(edges.sender, z.detach(), weights)
+    linked: Tensor = SenderGradient.apply(summed, z, weights, edges)  # type: ignore[no-untyped-call]
+    return linked
 
 
 class SparseGat(nn.Module):
@@ -31,33 +92,32 @@ class SparseGat(nn.Module):
     def __init__(self, n_in: int, settings: AgaemdSettings) -> None:
         super().__init__()
         self.heads, self.rate = settings.heads, settings.dropout
-        self.project = layers.glorot(n_in, settings.heads * settings.width)
+        # One Glorot matrix, cut by head, so that each head's vectors lie together in memory.
+        gain = ((n_in + settings.width) / (n_in + settings.heads * settings.width)) ** 0.5
+        self.projections = nn.ModuleList(
+            layers.glorot(n_in, settings.width, gain=gain) for _ in range(settings.heads)
+        )
         self.attention = nn.Parameter(
             nn.init.xavier_uniform_(torch.empty(settings.heads, settings.width))
         )
 
     def forward(self, edges: Edges, x: Tensor) -> Tensor:
-        projected = self.project(dropout(x, self.rate, self.training)).chunk(self.heads, 1)
-        heads = [
-            self._head(edges, z.contiguous(), a)
-            for z, a in zip(projected, self.attention, strict=True)
-        ]
-        return torch.stack(heads).mean(0)
+        x = dropout(x, self.rate, self.training)
+        heads = [project(x) for project in self.projections]
+        logits = torch.stack(
+            [link_logits(z, a, edges) for z, a in zip(heads, self.attention, strict=True)]
+        )
+        weights = dropout(edge_softmax(logits[:, edges.link], edges), self.rate, self.training)
+        outputs = [F.elu(messages(z, w, edges)) for z, w in zip(heads, weights, strict=True)]
+        return sum(outputs[1:], outputs[0]) / self.heads
 
-    def _head(self, edges: Edges, z: Tensor, attention: Tensor) -> Tensor:
-        ends = z.index_select(0, edges.mirna).add_(z.index_select(0, edges.disease))
-        logits = (F.leaky_relu_(ends, 0.2) @ attention).index_select(0, edges.link)
-        top = logits.new_zeros(edges.n_nodes).scatter_reduce(
-            0, edges.receiver, logits.detach(), "amax", include_self=False
-        )
-        weights = (logits - top[edges.receiver]).exp()
-        totals = weights.new_zeros(edges.n_nodes).index_add(0, edges.receiver, weights)
-        weights = dropout(
-            weights / totals.index_select(0, edges.receiver), self.rate, self.training
-        )
-        return F.elu(
-            F.embedding_bag(edges.sender, z, edges.starts, mode="sum", per_sample_weights=weights)
-        )
+
+def edge_softmax(logits: Tensor, edges: Edges) -> Tensor:
+    """For each row of logits, the softmax over each node's incoming edges."""
+    receiver, zeros = edges.receiver.expand_as(logits), logits.new_zeros(len(logits), edges.n_nodes)
+    top = zeros.scatter_reduce(1, receiver, logits.detach(), "amax", include_self=False)
+    weights = (logits - top.gather(1, receiver)).exp()
+    return weights / zeros.scatter_add(1, receiver, weights).gather(1, receiver)
 
 
 class Network(nn.Module):
@@ -91,18 +151,22 @@ def fit_and_score(train: Dataset, settings: AgaemdSettings) -> Tensor:
     known, pairs = training.tensor(train.known), training.Pairs(train)
     supervised = pairs.shuffled_positives().chunk(4)[0]
     rows, columns, labels = pairs.balanced(supervised)
-    inputs = _inputs(train, known.flatten().index_fill(0, supervised, 0).view_as(known))
+    edges, x = _inputs(train, known.flatten().index_fill(0, supervised, 0).view_as(known))
+    x = x.to(training.product_type(settings))
     network = Network(train.shape, settings)
     optimiser = torch.optim.Adam(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
     least, least_at = float("inf"), 0
     for epoch in range(settings.epochs):
-        loss = F.binary_cross_entropy_with_logits(network(*inputs)[rows, columns], labels)
+        with training.fast_products(settings):
+            logits = network(edges, x)[rows, columns]
+        loss = F.binary_cross_entropy_with_logits(logits.float(), labels)
         training.step(optimiser, loss)
         if loss.item() < least:
             least, least_at = loss.item(), epoch
         elif epoch - least_at > settings.patience:
             break
+    log.debug("Stopped after %d steps.", epoch + 1)
     with torch.no_grad():
         return training.probabilities(network.eval()(*_inputs(train, known)))

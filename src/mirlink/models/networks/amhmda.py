@@ -20,7 +20,7 @@ def pair_graphs(ends: Tensor, virtual: Tensor) -> Tensor:
         for cosines in (ends @ ends.mT, ends @ virtual.T, virtual @ virtual.T)
     )
     between, shared = (
-        torch.lerp(one, torch.ones(()), torch.eye(one.shape[-1])) for one in (between, shared)
+        one.masked_fill(torch.eye(one.shape[-1], dtype=torch.bool), 1) for one in (between, shared)
     )
     lower = torch.cat([across.mT, shared.expand(len(ends), -1, -1)], 2)
     return layers.normalised(torch.cat([torch.cat([between, across], 2), lower], 1))
@@ -56,13 +56,16 @@ class PairScorer(nn.Module):
             decode([h[:, side] for h in (ends, first, second)])
             for side, decode in enumerate(self.decoders)
         )
-        logits: Tensor = self.norm(self.dense(u * v))[:, 0]
+        logits: Tensor = self.norm(self.dense(u * v).float())[:, 0]
         return logits
 
 
 def fit_and_score(train: Dataset, settings: AmhmdaSettings) -> Tensor:
     graphs = [
-        [layers.gcn_graph(view) for view in training.views(train, names)]
+        [
+            layers.gcn_graph(view).to(training.product_type(settings))
+            for view in training.views(train, names)
+        ]
         for names in (training.MIRNA_VIEWS, training.DISEASE_VIEWS)
     ]
     noise = [torch.randn(size, settings.width) for size in train.shape]
@@ -82,13 +85,15 @@ def fit_and_score(train: Dataset, settings: AmhmdaSettings) -> Tensor:
     for _ in range(settings.epochs):
         for batch in torch.randperm(len(labels)).split(settings.batch_size):  # type: ignore[no-untyped-call]
             if len(batch) > 1:  # a batch norm needs two
-                mirnas, diseases = embed()
-                logits = scorer(
-                    mirnas.index_select(0, rows[batch]), diseases.index_select(0, columns[batch])
-                )
+                with training.fast_products(settings):
+                    mirnas, diseases = embed()
+                    logits = scorer(
+                        mirnas.index_select(0, rows[batch]),
+                        diseases.index_select(0, columns[batch]),
+                    )
                 training.step(optimiser, F.binary_cross_entropy_with_logits(logits, labels[batch]))
     scorer.eval()
-    with torch.no_grad():
+    with torch.no_grad(), training.fast_products(settings):
         mirnas, diseases = embed()
         logits = torch.empty(train.known.size)
         for batch in torch.arange(len(logits)).split(SCORING_BATCH):  # type: ignore[no-untyped-call]

@@ -1,9 +1,10 @@
 """Layers that several networks share. Graphs are small and nearly dense, so they are matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import torch
+import torch.nn.functional as F  # noqa: N812
 from torch import Tensor, nn
 
 
@@ -44,9 +45,9 @@ def nearest_neighbours(similarity: Tensor, count: int) -> Tensor:
     return torch.maximum(graph, graph.T).fill_diagonal_(1)
 
 
-def glorot(n_in: int, n_out: int, bias: bool = True) -> nn.Linear:
+def glorot(n_in: int, n_out: int, bias: bool = True, gain: float = 1) -> nn.Linear:
     layer = nn.Linear(n_in, n_out, bias)
-    nn.init.xavier_uniform_(layer.weight)
+    nn.init.xavier_uniform_(layer.weight, gain)
     if bias:
         nn.init.zeros_(layer.bias)
     return layer
@@ -57,19 +58,24 @@ class Gcn(nn.Module):
 
     def __init__(self, *widths: int) -> None:
         super().__init__()
-        self.weights = nn.ModuleList(glorot(a, b, bias=False) for a, b in pairwise(widths))
+        self.weights = nn.ParameterList(
+            glorot(a, b, bias=False).weight for a, b in pairwise(widths)
+        )
         self.biases = nn.ParameterList(torch.zeros(width) for width in widths[1:])
 
     def forward(self, graph: Tensor, x: Tensor) -> list[Tensor]:
         outputs = []
         for weight, bias in zip(self.weights, self.biases, strict=True):
-            x = torch.addmm(bias, graph, weight(x)).relu_()
+            if x.shape[1] > len(weight):  # spread the narrower of input and output
+                x = torch.addmm(bias, graph, F.linear(x, weight)).relu_()
+            else:
+                x = F.linear(graph @ x, weight, bias).relu_()
             outputs.append(x)
         return outputs
 
 
 class Gate(nn.Module):
-    """Channel attention: each channel is scaled by a function of all the channels' means."""
+    """Channel attention: a factor for each channel, as a function of all the channels' means."""
 
     def __init__(self, n_channels: int, expansion: int) -> None:
         super().__init__()
@@ -78,9 +84,10 @@ class Gate(nn.Module):
             nn.Linear(n_channels, hidden), nn.ReLU(), nn.Linear(hidden, n_channels), nn.Sigmoid()
         )
 
-    def forward(self, channels: Sequence[Tensor]) -> Tensor:
-        stacked = torch.stack(list(channels))
-        return torch.relu(self.attention(stacked.mean(dim=(1, 2)))[:, None, None] * stacked)
+    def forward(self, channels: Tensor) -> Tensor:
+        # The papers put a relu after the scaling. It changes nothing: the channels come from one.
+        factors: Tensor = self.attention(channels.mean(dim=(1, 2)))
+        return factors
 
 
 class Merge(nn.Module):
@@ -91,23 +98,24 @@ class Merge(nn.Module):
         self.weight = nn.Parameter(torch.full((n_channels,), 1 / n_channels))
         self.bias = nn.Parameter(torch.zeros(()))
 
-    def forward(self, channels: Tensor) -> Tensor:
-        return (self.weight[:, None, None] * channels).sum(0) + self.bias
+    def forward(self, channels: Tensor, factors: Tensor | float = 1) -> Tensor:
+        merged = (self.weight * factors) @ channels.flatten(1)
+        return merged.view(channels.shape[1:]) + self.bias
 
 
 class ViewEncoder(nn.Module):
     """Two GCN layers for each view, channel attention over their outputs, and a merge."""
 
-    def __init__(self, n_views: int, width: int) -> None:
+    def __init__(self, n_views: int, width: int, gated: bool = True) -> None:
         super().__init__()
         self.towers = nn.ModuleList(Gcn(width, width, width) for _ in range(n_views))
-        self.gate, self.merge = Gate(2 * n_views, 5), Merge(2 * n_views)
+        self.gate = Gate(2 * n_views, 5) if gated else None
+        self.merge = Merge(2 * n_views)
 
     def forward(self, graphs: Sequence[Tensor], x: Tensor) -> Tensor:
         towers = zip(self.towers, graphs, strict=True)
-        merged: Tensor = self.merge(
-            self.gate([h for tower, graph in towers for h in tower(graph, x)])
-        )
+        channels = torch.stack([h for tower, graph in towers for h in tower(graph, x)])
+        merged: Tensor = self.merge(channels, self.gate(channels) if self.gate else 1)
         return merged
 
 
@@ -119,7 +127,7 @@ class LayerAttention(nn.Module):
         self.project, self.merge = nn.Linear(width, 3 * width), Merge(n_layers)
         self.axis = 1 if over_queries else 2
 
-    def forward(self, layers: Sequence[Tensor]) -> Tensor:
+    def forward(self, layers: Iterable[Tensor]) -> Tensor:
         query, key, value = self.project(torch.stack(list(layers), 1)).chunk(3, -1)
         weights = (query @ key.mT / query.shape[-1] ** 0.5).softmax(self.axis)
         merged: Tensor = self.merge((weights @ value).transpose(0, 1))

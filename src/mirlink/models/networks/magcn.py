@@ -37,8 +37,10 @@ class Network(nn.Module):
         channels = [[h[: self.n_mirnas] for output in outputs for h in output]]
         channels += [[h[self.n_mirnas :] for h in output] for output in outputs]
         mirnas, diseases, lncrnas = (
-            merge(gate(own).transpose(0, 1).flatten(1))
-            for merge, gate, own in zip(self.merges, self.gates, channels, strict=True)
+            merge((own.transpose(0, 1) * gate(own)[:, None]).flatten(1))
+            for merge, gate, own in zip(
+                self.merges, self.gates, map(torch.stack, channels), strict=True
+            )
         )
         return self.decoders[0](mirnas) @ diseases.T, mirnas @ self.decoders[1](lncrnas).T
 

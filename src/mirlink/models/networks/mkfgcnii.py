@@ -22,13 +22,12 @@ class DenseGat(nn.Module):
         self.project = layers.glorot(n_in, heads * width, bias=False)
         self.attention = nn.Parameter(torch.randn(heads, width, 2) * (2 / (2 * width + 1)) ** 0.5)
 
-    def forward(self, barrier: Tensor, x: Tensor) -> Tensor:
-        """`barrier` is 0 on edges and minus infinity elsewhere."""
-        z = (
-            self.project(dropout(x, self.rate, self.training))
-            .view(len(x), self.heads, -1)
-            .transpose(0, 1)
-        )
+    def forward(self, barrier: Tensor | None, x: Tensor) -> Tensor:
+        """`barrier` is 0 on edges and minus infinity elsewhere. Without it, no node attends."""
+        projected = self.project(dropout(x, self.rate, self.training))
+        if barrier is None:
+            return F.elu(projected)
+        z = projected.view(len(x), self.heads, -1).transpose(0, 1)
         own, other = (z @ self.attention).unbind(-1)
         logits = F.leaky_relu_((own[:, :, None] + barrier).add_(other[:, None, :]), 0.01)
         weights = dropout(logits.softmax(-1), self.rate, self.training)
@@ -53,11 +52,15 @@ class Encoder(nn.Module):
 
     def forward(self, graph: Tensor, barrier: Tensor, x: Tensor) -> list[Tensor]:
         """The outputs of the GAT, of each GCNII layer and of the dense layer, up to scale."""
+        without = self.settings.without
         for layer in self.attention:
-            x = layer(barrier, x)
+            x = layer(None if without == "gat" else barrier, x)
         h = first = x.relu()
         outputs, rate = [h], self.settings.dropout
         for depth, convolution in enumerate(self.convolutions, 1):
+            if without == "gcnii":
+                outputs.append(h)
+                continue
             beta = math.log(self.settings.lambda_ / depth + 1)
             h = gcnii_step(
                 graph,
@@ -73,7 +76,8 @@ class Encoder(nn.Module):
                 shrink = 1 / h.detach().max().clamp_min(1)
                 h, first = h * shrink, first * shrink
             outputs.append(h)
-        return [*outputs, self.dense(dropout(h, rate, self.training))]
+        outputs.append(self.dense(dropout(h, rate, self.training)))
+        return outputs[-1:] * len(outputs) if without == "layer_kernels" else outputs
 
 
 def gcnii_step(
@@ -92,21 +96,12 @@ def unit_range(h: Tensor) -> Tensor:
     return (h - low) * (high - low).clamp_min(1e-12).reciprocal()
 
 
-class GaussianKernel(torch.autograd.Function):
-    """exp(-|a - b|^2) of the rows. By hand, its gradient needs one product rather than two."""
-
-    @staticmethod
-    def forward(ctx: torch.autograd.function.FunctionCtx, rows: Tensor) -> Tensor:
-        squares = rows.square().sum(1)
-        kernel = (squares[:, None] + squares).addmm_(rows, rows.T, beta=-1, alpha=2).exp_()
-        ctx.save_for_backward(rows, kernel)
-        return kernel
-
-    @staticmethod
-    def backward(ctx: torch.autograd.function.FunctionCtx, gradient: Tensor) -> Tensor:
-        rows, kernel = ctx.saved_tensors  # type: ignore[attr-defined]
-        pull = (gradient + gradient.T).mul_(kernel)
-        return torch.addmm(pull.sum(1, keepdim=True) * rows, pull, rows, beta=-2, alpha=2)
+def gaussian_kernel(h: Tensor, gamma: float) -> Tensor:
+    """exp(-gamma |a - b|^2 / mean |row|^2) of the rows."""
+    scale = (gamma * len(h) / h.square().sum().clamp_min(1e-12)).sqrt()
+    rows = (h - h.detach().mean(0)) * scale  # centred, so that rounding spares the distances
+    squares = rows.square().sum(1).float()
+    return (2 * rows @ rows.T - squares).sub_(squares[:, None]).exp_()
 
 
 def fused_kernel(
@@ -114,26 +109,22 @@ def fused_kernel(
 ) -> Tensor:
     """The weighted sum of a similarity and each embedding's kernel, with a unit diagonal."""
     weights = [8 / (16 + place**settings.theta) for place in range(1, len(embeddings) + 2)]
-    total = weights[0] * similarity
+    total = similarity * (0 if settings.without == "similarity_kernel" else weights[0])
     for index, (h, weight) in enumerate(zip(embeddings, weights[1:], strict=True)):
-        gamma = settings.gamma if index else settings.gat_gamma
-        scale = (gamma * len(h) / h.square().sum().clamp_min(1e-12)).sqrt()
-        total = total.add(GaussianKernel.apply(h * scale), alpha=weight)  # type: ignore[no-untyped-call]
+        total.add_(
+            gaussian_kernel(h, settings.gamma if index else settings.gat_gamma), alpha=weight
+        )
     scale = total.diagonal().rsqrt()
     fused: Tensor = total * scale[:, None] * scale
     return fused
 
 
+def identity(kernel: Tensor) -> Tensor:
+    return torch.eye(len(kernel), dtype=kernel.dtype)
+
+
 def laplacian(kernel: Tensor) -> Tensor:
-    return torch.eye(len(kernel), dtype=kernel.dtype) - layers.normalised(kernel)
-
-
-def best_weights(kernel: Tensor, phi: float, target: Tensor) -> Tensor:
-    """(K K + phi L)^-1 K target, in float64."""
-    kernel = kernel.detach().double()
-    system = torch.addmm(laplacian(kernel), kernel, kernel, beta=phi)
-    solved: Tensor = torch.linalg.solve(system, kernel @ target.double())
-    return solved
+    return identity(kernel) - layers.normalised(kernel)
 
 
 class DualLaplacianRls:
@@ -141,6 +132,7 @@ class DualLaplacianRls:
 
     def __init__(self, known: Tensor, settings: MkfgcniiSettings) -> None:
         self.known, self.phis = known, (settings.phi_mirna, settings.phi_disease)
+        self.penalty = identity if settings.without == "laplacian" else laplacian
         self.weights = [
             torch.randn(shape, dtype=torch.float64) for shape in (known.shape, known.T.shape)
         ]
@@ -155,13 +147,16 @@ class DualLaplacianRls:
         loss = (self.known - self.predict(kernels)).square().sum()
         for kernel, weights, phi in zip(kernels, self.weights, self.phis, strict=True):
             w = weights.to(kernel.dtype)
-            loss = loss + phi * (laplacian(kernel) * (w @ w.T)).sum()
+            loss = loss + phi * (self.penalty(kernel) * (w @ w.T)).sum()
         return loss
 
     def solve(self, kernels: list[Tensor]) -> None:
+        """W = (K K + phi L)^-1 K (2 Y - the other side's part), in float64."""
+        kernels = [kernel.detach().double() for kernel in kernels]
         for side, known in enumerate((self.known, self.known.T)):
-            other = kernels[1 - side].detach().double() @ self.weights[1 - side]
-            self.weights[side] = best_weights(kernels[side], self.phis[side], 2 * known - other.T)
+            kernel, other = kernels[side], kernels[1 - side] @ self.weights[1 - side]
+            system = torch.addmm(self.penalty(kernel), kernel, kernel, beta=self.phis[side])
+            self.weights[side] = torch.linalg.solve(system, kernel @ (2 * known - other.T))
 
 
 def _similarities(train: Dataset, settings: MkfgcniiSettings) -> list[Tensor]:
@@ -195,10 +190,12 @@ def fit_and_score(train: Dataset, settings: MkfgcniiSettings) -> Tensor:
     features = layers.blocks(None, known, None)
     encoder, regression = Encoder(len(graph), settings), DualLaplacianRls(known, settings)
 
-    def kernels() -> list[Tensor]:
-        outputs = [
-            unit_range(h).split_with_sizes(train.shape) for h in encoder(graph, barrier, features)
-        ]
+    def kernels(*inputs: Tensor) -> list[Tensor]:
+        if settings.without == "encoder":
+            embeddings = [torch.ones(len(graph), 1)] * (settings.layers + 2)
+        else:
+            embeddings = encoder(*inputs)
+        outputs = [unit_range(h).split_with_sizes(train.shape) for h in embeddings]
         return [
             fused_kernel(similarities[side], [h[side] for h in outputs], settings)
             for side in range(2)
@@ -214,13 +211,15 @@ def fit_and_score(train: Dataset, settings: MkfgcniiSettings) -> Tensor:
         weight_decay=settings.dense_decay,
         fused=True,
     )
+    rounded = [one.to(training.product_type(settings)) for one in (graph, barrier, features)]
     for _ in range(settings.epochs):
-        current = kernels()
-        loss = regression.loss(current)
+        with training.fast_products(settings):
+            current = kernels(*rounded)
+        if settings.without != "encoder":
+            training.step(optimiser, regression.loss(current))
         regression.solve(current)
-        training.step(optimiser, loss)
     encoder.eval()
     with torch.no_grad():
-        current = kernels()
+        current = kernels(graph, barrier, features)
         regression.solve(current)  # the weights must fit the kernels without dropout
         return regression.predict([kernel.double() for kernel in current])

@@ -1,6 +1,8 @@
 """What every network needs around it: a device, a seed, tensors of the data, and training pairs."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -9,6 +11,7 @@ from torch import Tensor
 from mirlink.arrays import Array, Floats
 from mirlink.data.dataset import Dataset
 from mirlink.measures import filled
+from mirlink.models.neural import MixedPrecisionSettings
 from mirlink.models.threads import thread_limit
 from mirlink.similarity.views import view
 
@@ -25,21 +28,39 @@ def run(
 ) -> Floats:
     """Fit on a device from a seed, and leave the caller's random state as it was."""
     gpus = [] if device == "cpu" else [torch.device(device)]
-    previous, threads = torch.get_default_device(), torch.get_num_threads()
-    with torch.random.fork_rng(gpus):
+    threads = torch.get_num_threads()
+    keep_freed_memory()
+    with torch.random.fork_rng(gpus), _repeatably_on(device) if gpus else nullcontext():
         torch.manual_seed(seed)
         torch.set_num_threads(thread_limit.get() or threads)
         # Kernels underflow to denormal numbers, on which a CPU is many times slower.
         torch.set_flush_denormal(True)
-        if gpus:
-            torch.set_default_device(device)
         try:
             return fit_and_score(train, settings).detach().cpu().numpy()
         finally:
             torch.set_flush_denormal(False)
             torch.set_num_threads(threads)
-            if gpus:
-                torch.set_default_device(previous)
+
+
+def keep_freed_memory() -> None:
+    """Make glibc reuse a step's memory, and not hand it back and fault it in again each time.
+
+    Its thresholds for both follow the largest block that was freed so far, up to 32 MiB.
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)
+
+
+@contextmanager
+def _repeatably_on(gpu: str) -> Iterator[None]:
+    """A GPU's fastest sums run in no fixed order, so that one seed would give many results."""
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    before = torch.are_deterministic_algorithms_enabled()
+    torch.use_deterministic_algorithms(True)
+    try:
+        with torch.device(gpu):
+            yield
+    finally:
+        torch.use_deterministic_algorithms(before)
 
 
 def tensor(array: Array) -> Tensor:
@@ -79,11 +100,17 @@ class Pairs:
         return pairs // self.n_diseases, pairs % self.n_diseases, labels
 
 
-def fast_products(allowed: bool) -> torch.autocast:
-    """Multiply in bfloat16 on a CPU that has instructions for it. Without them it is far slower."""
+def product_type(settings: MixedPrecisionSettings) -> torch.dtype:
+    """Bfloat16 on a CPU that has instructions for it. Without them it is far slower."""
     features = torch.cpu.get_capabilities()
-    has_instructions = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
-    return torch.autocast("cpu", torch.bfloat16, enabled=allowed and has_instructions)
+    has_instructions = features.get("avx512_bf16") or features.get("amx_bf16")
+    on_cpu = torch.get_default_device().type == "cpu"
+    return torch.bfloat16 if settings.bfloat16 and has_instructions and on_cpu else torch.float32
+
+
+def fast_products(settings: MixedPrecisionSettings) -> torch.autocast:
+    """Within this, matrices are multiplied in `product_type`."""
+    return torch.autocast("cpu", torch.bfloat16, product_type(settings) == torch.bfloat16)
 
 
 def step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
