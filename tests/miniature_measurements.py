@@ -18,6 +18,7 @@ SAMPLES = [
 READS = {
     "hsa-miR-221-3p": (9000, {}),  # the main arm
     "hsa-miR-222-3p": (100, {"heart": 5000}),  # the main arm only in the heart
+    "hsa-miR-222-5p": (1000, {"heart": 100}),
     "hsa-miR-9001-5p": (1000, {"heart": 0}),
     "hsa-miR-9001-3p": (100, {"heart": 0}),
     "hsa-miR-9002-5p": (0, {}),

@@ -97,7 +97,8 @@ def test_another_disease_is_ranked_by_the_literature_among_the_expressed(data):
     result = mirlink.shortlist("Heart Diseases", data=data, top=None, include_known=True, **QUICK)
     predicted = mirlink.predict("Heart Diseases", data=data, top=None, include_known=True, **QUICK)
     scores = dict(zip(predicted["mirna"], predicted["score"], strict=True))
-    assert set(scores) - set(result["mirna"]) == {"hsa-mir-9001", "hsa-mir-9002"}
+    unlisted = set(scores).intersection(data.sources.mirnas.all) - set(result["mirna"])
+    assert unlisted == {"hsa-mir-9001", "hsa-mir-9002"}
     assert result["score"] == sorted((scores[name] for name in result["mirna"]), reverse=True)
     assert any("not validated by measurement" in note for note in result.notes)
 

@@ -10,6 +10,7 @@ import numpy as np
 from mirlink.arrays import Bools, Floats
 from mirlink.assays.logistic import Logistic
 from mirlink.assays.panel import Panel
+from mirlink.sources.expression import EXPRESSED_RPM
 
 TOP = 20
 MOST_UNDETECTED = 0.05
@@ -99,6 +100,8 @@ class ChangeModel(NamedTuple):
         changed, detected, up, changed_otherwise, detected_otherwise = (
             regression.chances(features) for regression in self
         )
+        # Where no cohort has seen a miRNA, nothing but its own reads can vouch for it.
+        detected_otherwise *= features["level"] >= np.log2(EXPRESSED_RPM + 1)
         return Chances(
             np.where(measured, changed, changed_otherwise),
             np.where(measured, detected, detected_otherwise),

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
+from mirlink.analysis.lists import some
 from mirlink.assays.picking import Assay
 from mirlink.assays.selection import Selection
 from mirlink.results.result import Format, Result
@@ -110,6 +113,8 @@ def _reasons(selection: Selection, assay: Assay, row: dict[str, Any]) -> Iterato
         yield f"{counted(row['broader_papers'], 'paper')} on a broader disease"
     if row["profiling_studies"]:
         yield counted(row["profiling_studies"], "profiling study", "profiling studies")
+    if assay.similar:
+        yield f"stands for {some([name.removeprefix('hsa-') for name in assay.similar], 3)} too"
     if assay.arm.is_minor:
         yield "minor arm"
     if not row["mirgenedb"]:
@@ -127,9 +132,14 @@ def _measured_reason(selection: Selection, assay: Assay, row: dict[str, Any]) ->
     if not own.measured[assay.row]:
         return "not measured by TCGA, so ranked by its levels and papers"
     changed, rises = own.changed[assay.row], own.change[assay.row] > 0
-    found = f"up in {(changed & rises).sum()} and down in {(changed & ~rises).sum()}"
-    low = ", though low in healthy tissue" if assay.rpm < EXPRESSED_RPM else ""
-    return f"{found} of {len(COHORTS)} other cancers{low}"
+    counts = {"up": (changed & rises).sum(), "down": (changed & ~rises).sum()}
+    found = " and ".join(f"{way} in {count}" for way, count in counts.items() if count)
+    reason = f"{found or 'changed in none'} of {len(COHORTS)} other cancers"
+    if assay.rpm < EXPRESSED_RPM:
+        return f"{reason}; nearly absent from healthy tissue"
+    if row["status"] == "new" and 2 * counts.get(row["direction"], np.inf) < changed.sum():
+        return f"{reason}; starts {'low' if row['direction'] == 'up' else 'high'} in this tissue"
+    return reason
 
 
 def counted(count: int, one: str, several: str = "") -> str:
