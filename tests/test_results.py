@@ -95,8 +95,9 @@ def test_what_excel_cannot_hold_becomes_text():
 )
 def test_any_text_comes_back_from_a_workbook(texts):
     Result({"text": texts, "n": [1] * len(texts)}).save("table.xlsx")
-    with CalamineWorkbook.from_path("table.xlsx", load_merged_cells=False) as workbook:
-        assert [row[0] for row in workbook.get_sheet_by_index(0).to_python()[1:]] == texts
+    with CalamineWorkbook.from_path("table.xlsx") as workbook:
+        rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[0] for row in rows[1:]] == texts
 
 
 def test_too_many_rows_for_a_sheet_are_refused():
