@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 import mirlink
 from miniature import write_workbook
 from mirlink.errors import InputError
-from mirlink.tables.table import Upload, read_disease_list, read_mirna_list, read_mirna_table
+from mirlink.tables.diseases import read_diseases
+from mirlink.tables.mirnas import read_mirnas
+from mirlink.tables.upload import Upload
 
 PAIRS = [
     ["hsa-mir-21", "Carcinoma, Non-Small-Cell Lung"],
@@ -52,6 +54,14 @@ def savings(draw):
     return save
 
 
+def read_mirna_list(source):
+    return read_mirnas(source).filled_names
+
+
+def read_disease_list(source):
+    return read_diseases(source).names
+
+
 def pairs_of(source, **options):
     data = mirlink.load_data(source, **options)
     return {
@@ -81,8 +91,12 @@ def test_a_matrix_however_saved(mini, save, transposed):
 @given(savings(), st.lists(st.text("aé =,;\"'-1.ß", max_size=6), min_size=2, max_size=6))
 def test_cells_come_back_unchanged(save, notes):
     rows = [[f"hsa-miR-{number}", "-1,5", note] for number, note in enumerate(notes, 1)]
-    table, column = read_mirna_table(save([["miRNA", "logFC", "note"], *rows]))
-    assert (table.header, table.rows, column) == (["miRNA", "logFC", "note"], rows, 0)
+    read = read_mirnas(save([["miRNA", "logFC", "note"], *rows]))
+    assert (read.table.header, read.table.rows, read.column) == (
+        ["miRNA", "logFC", "note"],
+        rows,
+        0,
+    )
 
 
 @given(savings(), st.booleans())

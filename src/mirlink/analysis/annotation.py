@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from mirlink.analysis import pairs
-from mirlink.analysis.lists import some
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.resolving import resolutions
 from mirlink.names.resolution import Resolution
 from mirlink.results.result import Result
 from mirlink.tables.headers import as_number, header_key
+from mirlink.tables.mirnas import some
 from mirlink.tables.table import Table
 
 ARM_NOTE = "HMDD does not tell the -5p arm from the -3p: both arms of a miRNA get the same answer."

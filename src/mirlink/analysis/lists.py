@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mirlink.data.lookup import Labels
+from mirlink.tables.mirnas import some
 
 
 def unplaced_notes(what: str, names: Sequence[str], labels: Labels, fate: str) -> list[str]:
@@ -19,8 +20,3 @@ def unplaced_notes(what: str, names: Sequence[str], labels: Labels, fate: str) -
         f"and {fate}: {some(own)}."
         for reason, own in groups.items()
     ]
-
-
-def some(names: Sequence[str], most: int = 12) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(name[:60] for name in names[:most]) + rest

@@ -18,7 +18,8 @@ from mirlink.data.lookup import Labels
 from mirlink.loading.load import load_data
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike
-from mirlink.tables.table import TableSource, read_mirna_list, read_mirna_table
+from mirlink.tables.mirnas import read_mirnas
+from mirlink.tables.table import TableSource, read_mirna_list
 
 
 def annotate(
@@ -34,8 +35,8 @@ def annotate(
     `column` names the column of miRNAs, by header or number, if it is not found by itself.
     """
     check_table_target(out, file, *inputs_of(options))
-    table, index = read_mirna_table(file, column)
-    return delivered(annotate_table(open_predictor(options), table, index, disease), out)
+    read = read_mirnas(file, column)
+    return delivered(annotate_table(open_predictor(options), read.table, read.column, disease), out)
 
 
 def enrich(

@@ -1,49 +1,22 @@
-"""The one reader of users' tables and lists: finds the header, and the columns by their meaning."""
+"""The one reader of users' tables: from any source to a header and rows of cells."""
 
-import hashlib
-import os
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from mirlink.errors import InputError
-from mirlink.names.mirna import looks_like_mirna
 from mirlink.names.resolution import tidy
-from mirlink.storage.files import PathLike
-from mirlink.tables import grid
-from mirlink.tables.headers import (
-    HEADERS,
-    KNOWN_HEADERS,
-    as_number,
-    extent,
-    find_start,
-    header_key,
-    is_header,
-    lacks_row_names,
-)
+from mirlink.tables import archives, text
+from mirlink.tables.headers import HEADERS, KNOWN_HEADERS, header_key
+from mirlink.tables.kinds import Kind, as_number, column_kind, is_mirna
+from mirlink.tables.layout import Layout, extent, find_layout, is_remark, lacks_row_names
+from mirlink.tables.name_column import find_name_column
+from mirlink.tables.upload import Rows, TableSource, Upload, as_upload
+from mirlink.tables.workbook import read_sheet
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+__all__ = ["Grid", "Table", "TableSource", "Upload", "as_upload", "read_grid", "read_table"]
 
-MAX_LIST_ROWS = 500_000
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file's bytes, with the name to use in messages."""
-
-    name: str
-    content: bytes
-    limit: int = grid.MAX_BYTES
-
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
-
-
-TableSource: TypeAlias = "PathLike | Upload | DataFrame | Sequence[str]"
+_SAMPLE_CELLS, _SAMPLE_ROWS = 20_000, 100
 
 
 @dataclass(frozen=True)
@@ -52,13 +25,28 @@ class Table:
 
     name: str
     header: list[str]
-    rows: list[list[str]]
-    numbers: list[int]  # each row's number in the file
+    rows: Rows
+    numbers: list[int]
+    """Each row's number in the file."""
     decimal_comma: bool = False
+    notes: tuple[str, ...] = ()
+    """What the reader chose or passed over."""
+    titles: Rows = field(default_factory=list)
+    """The rows that are not part of the table."""
 
     @property
     def width(self) -> int:
         return len(self.header or self.rows[0])
+
+    @cached_property
+    def samples(self) -> Rows:
+        """For each column, cells from all over it."""
+        count = max(3, min(_SAMPLE_ROWS, _SAMPLE_CELLS // self.width))
+        return list(map(list, zip(*self.rows[:: len(self.rows) // count + 1], strict=True)))
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return list(map(column_kind, self.samples))
 
     def cells(self, column: int) -> list[str]:
         return [tidy(row[column]) for row in self.rows]
@@ -66,37 +54,47 @@ class Table:
     def where(self, row: int) -> str:
         return f"{self.name}, row {self.numbers[row]}"
 
-    def find(self, meaning: str, chosen: str | None = None) -> int | None:
-        """The column with a meaning, or the one that the user chose by header or number."""
+    def label(self, column: int) -> str:
+        """A column as messages name it: by its header if that tells it apart."""
+        header = self.header[column] if self.header else ""
+        if header.strip() and self.header.count(header) == 1:
+            return f'column "{tidy(header)[:60]}"'
+        return f"column {column + 1}"
+
+    def find(self, meaning: str, chosen: str | int | None = None) -> int | None:
+        """The column with a meaning, or the one that the user chose."""
+        if chosen is not None:
+            return self.column(chosen)
         keys = [header_key(header) for header in self.header]
-        if chosen is None:
-            key = next((key for key in HEADERS[meaning] if key in keys), None)
-            if key and keys.count(key) > 1:
-                raise InputError(f'{self.name} has two columns called "{key}". Rename one.')
-            return keys.index(key) if key else None
-        if header_key(chosen) in keys:
-            return keys.index(header_key(chosen))
-        if chosen.isdecimal() and 1 <= int(chosen) <= self.width:
+        key = next((key for key in HEADERS[meaning] if key in keys), None)
+        if key and keys.count(key) > 1:
+            raise InputError(f'{self.name} has two columns called "{key}". Rename one.')
+        return keys.index(key) if key else None
+
+    def column(self, chosen: str | int) -> int:
+        """The column with a header, or with a number from 1."""
+        for spell in (tidy, header_key) if isinstance(chosen, str) else ():
+            found = [i for i, one in enumerate(self.header) if spell(one) == spell(str(chosen))]
+            if len(found) > 1:
+                numbers = " or ".join(str(index + 1) for index in found[:12])
+                raise InputError(f'{self.name} has several columns "{chosen}". Give {numbers}.')
+            if found:
+                return found[0]
+        if str(chosen).isdecimal() and 1 <= int(chosen) <= self.width:
             return int(chosen) - 1
         raise InputError(f'{self.name} has no column "{chosen}". {self.describe_columns()}')
 
-    def find_mirnas(self, chosen: str | None = None) -> int | None:
-        """The column of miRNA names: as chosen, or by its header, or by what it holds."""
-        if self.width == 1:
-            return 0
-        if (column := self.find("mirna", chosen)) is not None:
-            return column
-        sample = self.rows[:: len(self.rows) // 200 + 1]
-        counts = [
-            sum(looks_like_mirna(row[i]) for row in sample) for i in range(min(self.width, 50))
-        ]
-        return counts.index(max(counts)) if max(counts) else self.find("name")
+    def find_mirnas(self, chosen: str | int | None = None) -> int | None:
+        """The column of miRNA names: as chosen, or by what it holds and its header."""
+        if chosen is not None and (self.header or self.width > 1):
+            return self.column(chosen)
+        return find_name_column(self.header, self.rows, self.kinds)
 
-    def require_mirnas(self, chosen: str | None = None) -> int:
+    def require_mirnas(self, chosen: str | int | None = None, option: str = "mirna_column") -> int:
         if (column := self.find_mirnas(chosen)) is None:
             raise InputError(
                 f'{self.name}: no column holds miRNA names. Head it "mirna", or name it with '
-                f"--column (for --data: --mirna-column). {self.describe_columns()}"
+                f"`{option}`. {self.describe_columns()}"
             )
         return column
 
@@ -104,116 +102,126 @@ class Table:
         shown = ", ".join(f'"{cell[:30]}"' for cell in (self.header or self.rows[0])[:12])
         return f"Its {'columns are' if self.header else 'first row is'}: {shown}."
 
-
-def as_upload(source: TableSource) -> Upload:
-    """The bytes of a file, a DataFrame or a list of names."""
-    if isinstance(source, Upload):
-        return source
-    if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).expanduser().open("rb") as file:
-                return Upload(Path(source).name, file.read(grid.MAX_BYTES + 1))
-        except OSError as error:
-            raise InputError(f'Cannot read "{source}": {error.strerror}.') from error
-    if isinstance(source, Sequence):
-        return Upload("the list", "\n".join(source).encode())
-    labelled = source.index.dtype.kind not in "iu"
-    return Upload("the table", source.to_csv(sep="\t", index=labelled).encode())
+    def only(self, columns: Sequence[int]) -> "Table":
+        rows = [[row[column] for column in columns] for row in self.rows]
+        return replace(self, header=self.header and [self.header[i] for i in columns], rows=rows)
 
 
-def read_table(source: TableSource, headers: Iterable[str | None] = ()) -> Table:
-    """Read a table as people save it. `headers` are further ones that the user has named."""
-    known = KNOWN_HEADERS | {header_key(header) for header in headers if header}
-    return _read(as_upload(source), "\t;,", known)
+@dataclass(frozen=True)
+class Grid:
+    """The rows of a file that hold anything, before titles, header and data are told apart."""
 
+    upload: Upload
+    rows: Rows
+    numbers: list[int]
+    separator: str = ""
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+    remarks: Rows = field(default_factory=list)
 
-def read_mirna_table(source: TableSource, column: str | None = None) -> tuple[Table, int]:
-    """A table or list of miRNAs, and the column of their names."""
-    table = read_table(source, [column])
-    if not table.header:
-        typed = [
-            name
-            for row in table.rows
-            for cell in row
-            for name in re.split(r"[\s,;]+", cell)
-            if name
+    @property
+    def notes(self) -> tuple[str, ...]:
+        others = ", ".join(f'"{title}"' for title in self.sheets if title != self.sheet)
+        if self.sheet is None:
+            return ()
+        read = f'Read sheet "{self.sheet}" of {self.upload.name}.'
+        return (f"{read} It also has {others}: choose with `sheet`." if others else read,)
+
+    def table(self, headers: Set[str] = KNOWN_HEADERS, layout: Layout | None = None) -> Table:
+        name = self.upload.name
+        if layout is None:
+            layout = Layout(0, True) if self.upload.is_headed else find_layout(self.rows, headers)
+        start, is_headed = layout
+        header = self.rows[start] if is_headed else []
+        body, numbers = self.rows[start + is_headed :], self.numbers[start + is_headed :]
+        if not body:
+            raise InputError(f"{name} has a header and no rows.")
+        if lacks_row_names(header, body):
+            header = ["", *header]
+        width = max(map(extent, (header, *body)))
+        self.upload.check(rows=len(body), columns=width)
+        if header and width > len(header):
+            row = next(index for index, row in enumerate(body) if extent(row) > len(header))
+            raise InputError(
+                f"{name}, row {numbers[row]}: {extent(body[row])} cells under a header of "
+                f'{len(header)}. Put quotation marks around a cell that holds "{self.separator}".'
+            )
+        margin = min(
+            next(i for i, cell in enumerate(row) if cell) for row in (header, *body) if any(row)
+        )
+        body = [
+            row if len(row) == width and not margin else (row + [""] * width)[margin:width]
+            for row in body
         ]
-        is_grid = len(table.rows) > 1 and table.width > 1 and all(map(all, table.rows))
-        if len(typed) > len(table.rows) and not is_grid and all(map(looks_like_mirna, typed)):
-            table = Table(table.name, [], [[name] for name in typed], [1] * len(typed))
-    _check_rows(table)
-    return table, table.require_mirnas(column)
+        commas = (cell for row in body[:200] for cell in row[:50] if "," in cell)
+        decimal_comma = self.separator == ";" and any(map(as_number, commas))
+        notes = self.notes
+        if start:
+            first = tidy(" ".join(self.rows[0]))[:60]
+            notes += (f'{name} starts at row {self.numbers[start]}, below the title "{first}".',)
+        titles = self.rows[:start] + self.remarks
+        return Table(name, header[margin:width], body, numbers, decimal_comma, notes, titles)
+
+
+def read_table(
+    source: TableSource, headers: Iterable[str | int | None] = (), sheet: str | int | None = None
+) -> Table:
+    """Read a table as people save it. `headers` are further ones that the user has named."""
+    return read_grid(as_upload(source), sheet).table(with_known_headers(headers))
+
+
+def with_known_headers(chosen: Iterable[str | int | None]) -> frozenset[str]:
+    """A column that is chosen by its number says nothing of the header."""
+    keys = {header_key(str(header)) for header in chosen if header}
+    return KNOWN_HEADERS | {key for key in keys if key and not key.isdecimal()}
+
+
+def holds_mirnas(rows: Rows) -> bool:
+    """A cover sheet may mention one miRNA, in a cell of several words."""
+    cells = (
+        cell for row in rows[:2000] for cell in row[:50] if type(getattr(cell, "value", "")) is str
+    )
+    return any(is_mirna(cell) and (" " not in cell.strip() or len(rows) > 20) for cell in cells)
+
+
+def read_grid(
+    upload: Upload,
+    sheet: str | int | None = None,
+    is_wanted: Callable[[Rows], bool] = holds_mirnas,
+    separators: Callable[[str], str] = lambda _: text.SEPARATORS,
+) -> Grid:
+    """`is_wanted` picks a workbook's sheet, and `separators` gives those that a text may have."""
+    grid = Grid(upload, [], [])
+    if upload.rows is not None:
+        numbered: Iterable[tuple[int, list[str]]] = enumerate(upload.rows, 1)
+    elif archives.is_workbook(content := archives.unpack(upload)):
+        found = read_sheet(content, upload, sheet, is_wanted)
+        numbered, grid = found.rows.items(), replace(grid, sheet=found.title, sheets=found.titles)
+    else:
+        decoded = text.decode(content, upload.name)
+        grid = replace(grid, separator=text.separator_of(decoded, separators(decoded)))
+        numbered = enumerate(text.text_rows(decoded, grid.separator, upload), 1)
+    if sheet is not None and grid.sheet is None:
+        raise InputError(f'{upload.name} is no workbook, so it has no sheet "{sheet}".')
+    for number, row in numbered:
+        if row and is_remark(row):
+            grid.remarks.append(row)
+        elif any(map(tidy, row)):
+            grid.rows.append(row)
+            grid.numbers.append(number)
+    if not grid.rows:
+        raise InputError(f"{upload.name} is empty.")
+    upload.check(columns=max(map(len, grid.rows)))
+    return grid
 
 
 def read_mirna_list(source: TableSource, column: str | None = None) -> list[str]:
-    table, index = read_mirna_table(source, column)
-    return [name for name in table.cells(index) if name]
+    from mirlink.tables.mirnas import read_mirnas
+
+    return read_mirnas(source, column).filled_names
 
 
 def read_disease_list(source: TableSource) -> list[str]:
-    """Disease names hold commas, so a comma separates columns only under a header that has one."""
-    upload = as_upload(source)
-    content = grid.unpack(upload.content, upload.name, upload.limit)
-    lines = [] if grid.is_workbook(content) else grid.decode(content, upload.name).splitlines()[:20]
-    headed = any(
-        re.search(r",\S", line) and is_header(line.split(","), KNOWN_HEADERS) for line in lines
-    )
-    table = _read(upload, "\t;," if headed else "\t;", KNOWN_HEADERS - {"cancer"})
-    _check_rows(table)
-    column = 0 if table.width == 1 else table.find("disease")
-    if column is None and (column := table.find("name")) is None:
-        raise InputError(
-            f'{table.name}: head the column of names "disease". {table.describe_columns()}'
-        )
-    return [name for name in table.cells(column) if name]
+    from mirlink.tables.diseases import read_diseases
 
-
-def _read(upload: Upload, separators: str, known_headers: set[str]) -> Table:
-    cells, separator = _rows(upload, separators)
-    numbered = [(number, row) for number, row in enumerate(cells, 1) if any(map(tidy, row))]
-    if not numbered:
-        raise InputError(f"{upload.name} is empty.")
-    rows = [row for _, row in numbered]
-    start, headed = find_start(rows, known_headers)
-    header, body = rows[start] if headed else [], rows[start + headed :]
-    numbers = [number for number, _ in numbered[start + headed :]]
-    if not body:
-        raise InputError(f"{upload.name} has a header and no rows.")
-    if lacks_row_names(header, body):
-        header = ["", *header]
-    width = max(map(extent, (header, *body)))
-    if header and width > len(header):
-        row = next(index for index, row in enumerate(body) if extent(row) > len(header))
-        raise InputError(
-            f"{upload.name}, row {numbers[row]}: {extent(body[row])} cells under a header of "
-            f'{len(header)}. Put quotation marks around a cell that holds "{separator}".'
-        )
-    margin = next(
-        i for i in range(width) if any(row[i : i + 1] not in ([], [""]) for row in (header, *body))
-    )
-    body = [
-        row if len(row) == width and not margin else (row + [""] * width)[margin:width]
-        for row in body
-    ]
-    table = Table(upload.name, header[margin:width], body, numbers)
-    numeric = (cell for row in body[:200] for cell in row[:50] if "," in cell)
-    return replace(
-        table, decimal_comma=separator == ";" and any(as_number(cell) for cell in numeric)
-    )
-
-
-def _rows(upload: Upload, separators: str) -> tuple[list[list[str]], str]:
-    content = grid.unpack(upload.content, upload.name, upload.limit)
-    if grid.is_workbook(content):
-        return grid.workbook_rows(content, upload.name, upload.limit), ""
-    text = grid.decode(content, upload.name)
-    text = re.sub(r"\Asep=.(?=\r?\n)", "", text)  # Excel's hint
-    separator = grid.separator_of(text, separators)
-    return grid.text_rows(text, separator, upload.name), separator
-
-
-def _check_rows(table: Table) -> None:
-    if len(table.rows) > MAX_LIST_ROWS:
-        raise InputError(
-            f"{table.name} is over the limit of {MAX_LIST_ROWS:,} rows. Use a part of it."
-        )
+    return read_diseases(source).names

@@ -177,7 +177,10 @@ def _add_uploads(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:
 
 def _upload(file: UploadFile) -> Upload:
     return Upload(
-        (file.filename or "the upload")[:100], file.file.read(), limit=4 * MAX_UPLOAD_BYTES
+        (file.filename or "the upload")[:100],
+        file.file.read(),
+        limit=4 * MAX_UPLOAD_BYTES,
+        max_cells=2_000_000,
     )
 
 

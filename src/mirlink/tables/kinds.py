@@ -1,0 +1,75 @@
+"""What a cell or a column holds: numbers, miRNA names, or other words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from mirlink.names.mirna import looks_like_mirna
+
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_MINUS = str.maketrans("−–‐‑⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-----0123456789")
+_TIMES_TEN = re.compile(r"[x×*·]10\^?(?=[-+]?\d)")
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'’])\d{3}((?P=mark)\d{3})*([.,]\d+)?")
+_MISSING = frozenset(
+    "na nan n/a n.a. <na> null none nd n.d. ns n.s. - -- – — . ? undetermined".split()
+)
+_MOST_WORDS_IN_A_NAME = 3
+# Far quicker than `looks_like_mirna`, and true wherever that is.
+MAY_NAME_A_MIRNA = re.compile(r"mi|let|[^\x00-\x7f]", re.IGNORECASE)
+
+
+class Kind(Enum):
+    MISSING = auto()
+    NUMBER = auto()
+    MIRNA = auto()
+    WORDS = auto()
+
+
+def as_number(cell: str) -> float | None:
+    """A cell's value, with a decimal point or comma, or None."""
+    cell = (cell if cell.isascii() else cell.translate(_MINUS)).strip()
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def as_measurement(cell: str) -> float:
+    """A value as papers print it, such as `<0.001`, `2.1x10-5`, `0.03*` or `-Inf`. NaN if none."""
+    if (number := as_number(cell)) is not None:
+        return number
+    text = "".join(cell.translate(_MINUS).split()).lstrip("'").rstrip("*†‡").lower()
+    if text.lstrip("+-") in ("inf", "infinity", "∞"):
+        return -math.inf if text[0] == "-" else math.inf
+    digits = _TIMES_TEN.sub("e", text.lstrip("<>≤≥=")).removesuffix("%")
+    if as_number(digits) is None and (grouped := _GROUPED.fullmatch(digits)):
+        digits = digits.replace(grouped["mark"], "")
+    if (number := as_number(digits)) is None:
+        return math.nan
+    number /= 100 if text.endswith("%") else 1
+    return math.nextafter(number, {"<": -math.inf, ">": math.inf}.get(text[0], number))
+
+
+def is_mirna(cell: str) -> bool:
+    """Whether a cell is a name, rather than a sentence that mentions one."""
+    return mentions_mirna(cell) and len(cell.split()) <= _MOST_WORDS_IN_A_NAME
+
+
+def mentions_mirna(cell: str) -> bool:
+    return bool(MAY_NAME_A_MIRNA.search(cell)) and looks_like_mirna(cell)
+
+
+def kind_of(cell: str) -> Kind:
+    text = cell.strip()
+    if not text or text.lower() in _MISSING or re.fullmatch(r"#[A-Z/0]+[!?]?", text):
+        return Kind.MISSING
+    if not math.isnan(as_measurement(text)):
+        return Kind.NUMBER
+    return Kind.MIRNA if is_mirna(text) else Kind.WORDS
+
+
+def column_kind(cells: Iterable[str]) -> Kind:
+    """Numbers if half of the filled cells are; else names if any cell is one."""
+    counts = Counter(map(kind_of, cells))
+    if counts[Kind.NUMBER] >= max(1, counts[Kind.MIRNA] + counts[Kind.WORDS]):
+        return Kind.NUMBER
+    return next((kind for kind in (Kind.MIRNA, Kind.WORDS) if counts[kind]), Kind.MISSING)

@@ -1,0 +1,234 @@
+"""A user's miRNAs, however they are laid out, as a table with one name in each row.
+
+Every miRNA name of the sheet or text that is read is in that column, or a note says where it is.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from mirlink.names.resolution import tidy
+from mirlink.tables.headers import HEADERS, KNOWN_HEADERS, header_key
+from mirlink.tables.kinds import MAY_NAME_A_MIRNA, Kind, is_mirna, kind_of, mentions_mirna
+from mirlink.tables.name_column import is_relative
+from mirlink.tables.table import Grid, Table, read_grid, with_known_headers
+from mirlink.tables.upload import Rows, TableSource, as_upload
+
+MAX_LIST_ROWS = 500_000
+OWN_PREFIX = "mirlink_"
+
+_BETWEEN_NAMES = re.compile(r"[\s,;，、]+")
+_WRAPPING = re.compile(
+    r"""^(c\(|[\[({])?["'“‘]|["'”’][\])}]?$|^\[\d+\]$"""
+)  # R's and Python's lists
+_SAMPLE_ROWS = 200
+
+
+class NameList(NamedTuple):
+    names: list[str]
+    notes: list[str]
+    """What the reader chose or left out."""
+
+
+@dataclass(frozen=True)
+class MirnaTable:
+    table: Table
+    column: int
+    """The column of names."""
+    notes: list[str]
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+
+    @cached_property
+    def names(self) -> list[str]:
+        """One for each row, and empty where the cell is."""
+        return self.table.cells(self.column)
+
+    @property
+    def filled_names(self) -> list[str]:
+        return [name for name in self.names if name]
+
+
+def read_mirnas(
+    source: TableSource,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    headers: Iterable[str | int | None] = (),
+) -> MirnaTable:
+    """`column` and `sheet` override what is found. `headers` are others that the user named."""
+    upload = as_upload(source)
+    grid = read_grid(replace(upload, max_rows=min(upload.max_rows, MAX_LIST_ROWS)), sheet)
+    table = _typed_list(grid) if column is None else None
+    if table is None:
+        table = _without_own_columns(grid.table(with_known_headers([column, *headers])))
+        table = (column is None and (_transposed(table) or _stacked(table))) or table
+    index = table.require_mirnas(column, option="column")
+    chosen = [f"{table.name}: the names are in {table.label(index)}."] * (table.width > 1)
+    notes = [*table.notes, *chosen, *_other_names_note(table, index)]
+    return MirnaTable(table, index, notes, grid.sheet, grid.sheets)
+
+
+def some(names: Sequence[str], most: int = 12) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(name[:60] for name in names[:most]) + rest
+
+
+def _typed_list(grid: Grid) -> Table | None:
+    """Names that run on across lines, or the names of a FASTA file. None for a table."""
+    if grid.upload.is_headed:
+        return None
+    if grid.rows[0][0].startswith(">"):
+        entries = [" ".join(row) for row in grid.rows]
+        start, lines = 0, [entry[1:].split()[:1] * entry.startswith(">") for entry in entries]
+        titles = [[entry] for entry in entries if not entry.startswith(">")]
+    else:
+        top = grid.rows[:_SAMPLE_ROWS]
+        start = next((i for i, row in enumerate(top) if _is_line_of_names(_words(row[:200]))), 0)
+        titles = grid.rows[:start]
+        if any(sum(map(bool, row)) > 1 for row in titles) or not _runs_on(top[start:]):
+            return None
+        lines, count = [], 0
+        for row in grid.rows[start:]:
+            lines.append(_words(row))
+            grid.upload.check(rows=(count := count + len(lines[-1])))
+    numbers = [n for n, line in zip(grid.numbers[start:], lines, strict=True) for _ in line]
+    if not numbers:
+        return None
+    passed = [tidy(" ".join(row)) for row in grid.rows[:start]]
+    passed = [title for title in passed if header_key(title) not in KNOWN_HEADERS]
+    notes = [f"{grid.upload.name}: taken for a title: {some(passed)}."] * bool(passed)
+    rows = [[name] for line in lines for name in line]
+    return Table(
+        grid.upload.name, [], rows, numbers, False, (*grid.notes, *notes), titles + grid.remarks
+    )
+
+
+def _words(row: list[str]) -> list[str]:
+    """A row's names and other words. `miR 21` stays whole."""
+    words: list[str] = []
+    for piece in re.split(r"[,;，、\t\r\n]", "\t".join(row)):
+        parts = piece.split()
+        is_one = len(parts) < 2 or (is_mirna(piece) and sum(map(mentions_mirna, parts)) < 2)
+        words += [piece.strip()] if is_one else parts
+    return [bare for word in words if (bare := _WRAPPING.sub("", word))]
+
+
+def _is_line_of_names(words: list[str]) -> bool:
+    """A title may mention a miRNA among its many words."""
+    n_names = sum(map(is_mirna, words[:200]))
+    return n_names > 1 or (n_names == 1 and len(words) < 4)
+
+
+def _runs_on(rows: Rows) -> bool:
+    """Whether lines hold several different miRNAs, and little else."""
+    lines = [_words([cell[:5000] for cell in row[:200]]) for row in rows]
+    kinds = [kind_of(word) for line in lines for word in line]
+    if Kind.NUMBER in kinds or not any(len(line) > 1 for line in lines):
+        return False
+    if len(lines) == 1:
+        return Kind.MIRNA in kinds
+    return 2 * kinds.count(Kind.MIRNA) >= len(kinds) and (
+        any(map(_differ, lines)) or (len(set(map(len, lines))) > 1 and len(rows[0]) < 2)
+    )
+
+
+def _differ(cells: Iterable[str]) -> bool:
+    """Whether cells name different miRNAs, and not one by its precursor, arm and accession."""
+    found = (re.search(r"(?i)(?:mir|let|rna)\W?(\d+[a-z]?)", cell) for cell in cells)
+    return len({number[1].lower() for number in found if number}) > 1
+
+
+def _without_own_columns(table: Table) -> Table:
+    kept = [i for i, header in enumerate(table.header) if not header.startswith(OWN_PREFIX)]
+    if len(kept) in (0, table.width):
+        return table
+    note = f"{table.name}: its {table.width - len(kept)} {OWN_PREFIX} columns were set aside."
+    return replace(table.only(kept), notes=(*table.notes, note))
+
+
+def _transposed(table: Table) -> Table | None:
+    """A matrix with a column for each miRNA, turned to have a row for each."""
+    named = [column for column, header in enumerate(table.header) if is_mirna(header)]
+    if not named or Kind.MIRNA in table.kinds or header_key(table.header[0]) in HEADERS["mirna"]:
+        return None
+    has_labels = named[0] > 0
+    columns = list(map(list, zip(table.header, *table.rows, strict=True)))
+    labels = columns[0][1:] if has_labels else [f"row_{number}" for number in table.numbers]
+    rows = columns[has_labels:]
+    note = f"{table.name} has its miRNAs in the header, so its columns were read as rows."
+    return replace(
+        table,
+        header=["mirna", *labels],
+        rows=rows,
+        numbers=[table.numbers[0] - 1] * len(rows),
+        notes=(*table.notes, note),
+    )
+
+
+def _stacked(table: Table) -> Table | None:
+    """Lists side by side, such as `up` and `down`, or one table printed in two halves."""
+    starts = [column for column, kind in enumerate(table.kinds) if kind is Kind.MIRNA]
+    if len(starts) < 2 or not table.header:
+        return None
+    filled = [row for row in table.rows[:_SAMPLE_ROWS] if sum(bool(row[i]) for i in starts) > 1]
+    if 2 * sum(_differ(row[i] for i in starts) for row in filled) < len(filled):
+        return None
+    used = [i for i in range(table.width) if table.header[i].strip() or any(table.cells(i))]
+    ends = [*starts[1:], table.width]
+    blocks = [
+        [i for i in used if start <= i < end] for start, end in zip(starts, ends, strict=True)
+    ]
+    shapes = {tuple(header_key(table.header[i]) for i in block[1:]) for block in blocks}
+    if len(shapes) > 1 or used[0] != starts[0] or any(is_relative(table.header[i]) for i in starts):
+        return None
+    entries = [
+        (number, [*(row[i] for i in block), group])
+        for block, group in zip(blocks, _group_names(table, starts), strict=True)
+        for number, row in zip(table.numbers, table.rows, strict=True)
+        if any(row[i].strip() for i in block)
+    ]
+    labels = some([table.label(start) for start in starts])
+    note = f"{table.name} has lists side by side, which were read as one: {labels}."
+    return replace(
+        table,
+        header=["mirna", *(table.header[i] for i in blocks[0][1:]), "list"],
+        rows=[row for _, row in entries],
+        numbers=[number for number, _ in entries],
+        notes=(*table.notes, f"{note} Choose one with `column`."),
+        titles=[*table.titles, table.header],
+    )
+
+
+def _group_names(table: Table, starts: list[int]) -> list[str]:
+    """The lists' own headers or, if those are all alike, the titles above them."""
+    names = [table.header[start] for start in starts]
+    above = [cell for row in table.titles[-1:] for cell in row if cell.strip()]
+    return above if len(set(names)) == 1 and len(above) == len(starts) else names
+
+
+def _other_names_note(table: Table, column: int) -> list[str]:
+    used = set(table.cells(column))
+    places: dict[str, None] = {}
+    others: dict[str, None] = {}
+    for place, cells in _cells_beside(table, column):
+        if MAY_NAME_A_MIRNA.search(text := " ".join(cells)):
+            words = dict.fromkeys(_BETWEEN_NAMES.split(text))
+            if found := [word for word in words if word not in used and mentions_mirna(word)]:
+                places[place] = None
+                others |= dict.fromkeys(found)
+    if not others:
+        return []
+    return [
+        f"{table.name} has other miRNA names, which were not looked up, in "
+        f"{some(list(places), 4)}: {some(list(others))}."
+    ]
+
+
+def _cells_beside(table: Table, column: int) -> Iterator[tuple[str, Iterable[str]]]:
+    yield "its titles", (cell for row in table.titles for cell in row)
+    yield "its header", table.header
+    for index, cells in enumerate(zip(*table.rows, strict=True)):
+        if index != column and MAY_NAME_A_MIRNA.search("".join(cells)):
+            yield table.label(index), cells
