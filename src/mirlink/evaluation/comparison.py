@@ -109,13 +109,17 @@ class Evaluation(Result):
                 )
         return self._table(rows, ["model", "metric", "value", "low", "high"])
 
-    def differences(self, metrics: str | Sequence[str] = ()) -> Result:
+    def differences(self, metrics: str | Sequence[str] = (), against: str | None = None) -> Result:
         """Each model minus each later one, with a 95% interval from the same resamples of both.
 
-        `metrics` is as for `intervals`.
+        `metrics` is as for `intervals`. With `against`, every other model is compared with that one.
         """
+        pairs = list(combinations(self.outcomes, 2))
+        if against is not None:
+            require_choice("model", against, self.outcomes)
+            pairs = [(model, against) for model in self.outcomes if model != against]
         rows, figures = [], {metric: self._figures(metric) for metric in self._chosen(metrics)}
-        for model, other in combinations(self.outcomes, 2):
+        for model, other in pairs:
             for metric, values in figures.items():
                 if model in values and other in values:
                     ours, theirs = (

@@ -42,6 +42,8 @@ class Task:
     leaky: bool = False
     threshold: float | None = None
     """Of a leaky task: the paper's, or None for the best on the test pairs."""
+    keeps_threshold: bool = False
+    """Use that threshold without the leak too, so that only the leak differs."""
 
     def checkpoint(self, folder: Path | None) -> Path:
         key = [
@@ -51,6 +53,7 @@ class Task:
             self.spec.key(),
             self.leaky,
             self.threshold,
+            self.keeps_threshold,
         ]
         path = entry_path("evaluation", "fold", key)
         return folder / path.name if folder else path
@@ -72,7 +75,9 @@ class Task:
         model = self.spec.fit(train)
         scores = checked_scores(model, train)
         seconds = time.perf_counter() - started
-        threshold = self.threshold if self.leaky else blind_threshold(scores, train)
+        threshold = (
+            self.threshold if self.leaky or self.keeps_threshold else blind_threshold(scores, train)
+        )
         kinds = guess_kinds(model, train, fold.test)
         outcome = judge(self.split, fold, train, scores, threshold, kinds=kinds)
         outcome.metrics["seconds"] = seconds

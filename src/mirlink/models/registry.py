@@ -24,6 +24,7 @@ MODELS = {
     "ensemble": "mirlink.models.ensemble.model:Ensemble",
     "popularity": "mirlink.models.popularity:Popularity",
     "hgtmda": "mirlink.models.hgtmda:Hgtmda",
+    "hgtmda-votes": "mirlink.models.hgtmda:HgtmdaVotes",
     "mkfgcnii": "mirlink.models.mkfgcnii:Mkfgcnii",
     "nimcgcn": "mirlink.models.rivals:Nimcgcn",
     "agaemd": "mirlink.models.rivals:Agaemd",
