@@ -71,7 +71,7 @@ class HgtmdaSettings(MixedPrecisionSettings):
     parts: int = Field(5, ge=2, le=20)
     """The training pairs are dealt into this many parts, each predicted from the others."""
     hide_twins: bool = True
-    """Whether the loci of one miRNA share a part, so that none gives another's pair away."""
+    """Whether twins, such as one miRNA's loci, share a part, so that none gives another away."""
     votes: bool = False
     """Whether each view's neighbours vote on a pair: true for `hgtmda-votes` alone."""
 

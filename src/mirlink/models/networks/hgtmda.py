@@ -11,6 +11,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from mirlink.arrays import Ints
 from mirlink.data.dataset import Dataset
+from mirlink.data.twins import deal_pairs
 from mirlink.models.hgtmda import HgtmdaSettings
 from mirlink.models.networks import layers, training
 from mirlink.models.networks.hgtmda_inputs import N_SUMMARIES, Inputs, Side, masked, walks
@@ -148,14 +149,12 @@ class Network(nn.Module):
 
 def dealt(data: Dataset, n_parts: int, hide_twins: bool) -> list[Ints]:
     """The known pairs in random parts, none of them empty."""
-    pairs = groups = np.flatnonzero(data.known)
+    rng = np.random.default_rng(int(torch.randint(2**31, ())))
     if hide_twins:
-        rows, columns = np.divmod(pairs, data.shape[1])
-        groups = np.unique(data.mirna_identities, return_inverse=True)[1][rows]
-        groups = groups * data.shape[1] + columns
-    distinct, group = np.unique(groups, return_inverse=True)
-    part = torch.randperm(len(distinct)).cpu().numpy()[group] % n_parts
-    return [pairs[part == index] for index in np.unique(part)]
+        parts = deal_pairs(data, n_parts, rng)
+    else:
+        parts = np.array_split(rng.permutation(np.flatnonzero(data.is_known)), n_parts)
+    return [part for part in parts if len(part)]
 
 
 class EarlyStopping:

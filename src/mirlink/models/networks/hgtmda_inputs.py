@@ -40,13 +40,11 @@ def hop_counts(graph: Tensor, most: int) -> Tensor:
     """Shortest path lengths in a 0/1 graph, with `most` for all that are as long or longer."""
     from scipy import sparse
 
-    edges = sparse.csr_array(graph.cpu().numpy() > 0)
-    # Breadth first from all nodes at once, with a bit for each starting node.
-    reached = np.packbits(np.eye(len(graph), dtype=bool), axis=1)
-    hops = np.zeros(graph.shape, np.uint8)
-    for _ in range(most):
-        hops += 1 - np.unpackbits(reached, axis=1, count=len(graph))
-        reached = np.bitwise_or.reduceat(reached[edges.indices], edges.indptr[:-1])
+    edges = sparse.csr_array(graph.cpu().numpy())
+    reached, hops = np.eye(len(graph), dtype=bool), np.zeros(graph.shape, np.uint8)
+    for _ in range(most):  # breadth first, from all nodes at once
+        hops += ~reached
+        reached |= edges @ reached > 0
     return torch.tensor(hops)
 
 
