@@ -4,13 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-from mirlink.api.options import check_folder_target
+from mirlink.api.options import RunOptions, check_folder_target, public
 from mirlink.data.dataset import Dataset
 from mirlink.errors import require_choice
 from mirlink.evaluation.case_studies import CaseStudies
-from mirlink.evaluation.experiments import VERSIONS, Experiments
+from mirlink.evaluation.experiments import LEAK_FREE, LEAKY, MAIN_VERSIONS, VERSIONS, Experiments
 from mirlink.evaluation.papers import PAPERS
 from mirlink.evaluation.runner import Runner
 from mirlink.loading.load import load_data
@@ -25,10 +25,15 @@ from mirlink.tables.table import TableSource
 log = logging.getLogger(__name__)
 
 _NOTES = (
-    "paper_quoted is the paper's own figure. published_leaky is ours under its protocol, which is "
-    "LEAKY: similarities are built from all pairs, test pairs included. leak_free is ours with "
-    "default settings and no leak; popularity is on the same folds as leak_free.",
+    "paper_quoted is the paper's own figure. published_leaky is ours with its settings and folds, "
+    "and is LEAKY: similarities are built from all pairs, test pairs included. published_leak_free "
+    "is the same without the leak, and published_popularity is on those folds too. leak_free is "
+    "ours with default settings on the default split, and popularity is on those folds.",
 )
+_HEADINGS = {
+    "leak": "The leak alone: change from the run without it, with a 95% interval",
+    "knock-outs": "Each block knocked out: change from the whole model, with a 95% interval",
+}
 _QUICK = "A smoke run of one epoch and one fold: the figures mean nothing."
 
 
@@ -39,6 +44,7 @@ class Reproduction(Result):
     parts: Mapping[str, Result]
 
 
+@public
 def reproduce(
     paper: str,
     *,
@@ -48,18 +54,50 @@ def reproduce(
     out: PathLike | None = None,
     seed: int = 0,
     device: str = "cpu",
-    jobs: int | None = None,
-    scheduler: str | None = None,
     mirror: PathLike | None = None,
+    **options: Unpack[RunOptions],
 ) -> Reproduction:
-    """Rebuild a paper's experiments into the folder `out` (default `reproduce-PAPER`).
+    """Rebuild a paper's tables and figures, with its leak and without.
 
-    Finished fits stay in that folder, so a second run goes on where the first stopped.
-    `validation` is a further table of pairs to check the case studies against.
+    Parameters
+    ----------
+    paper
+        "hgtmda" or "mkfgcnii".
+    only
+        The parts to run (default: all): "cross-validation", "comparison", "leak", "knock-outs",
+        "sweeps" and "case-studies"; for HGTMDA also "independent" and "ablation", and for
+        MKFGCNII "depth".
+    quick
+        Make a smoke run of one epoch and one fold, whose figures mean nothing.
+    validation
+        A further table of pairs to check the case studies against.
+    out
+        The folder for the tables, figures and `report.html`. Default: `reproduce-PAPER`. Finished
+        fits stay there, so a second run goes on where the first stopped.
+    seed
+        The seed of the folds and of every fit.
+    device
+        "cpu" or "cuda".
+    mirror
+        A folder to read the source files from, in place of downloading them.
+
+    Returns
+    -------
+    Reproduction
+        A row for each figure. Its `parts` holds each part's own table.
+
+    Examples
+    --------
+    This needs PyTorch and the paper's benchmark.
+
+    >>> import mirlink
+    >>> result = mirlink.reproduce("mkfgcnii", only="leak")  # doctest: +SKIP
+    >>> result.parts["leak"]["method"][:2]  # doctest: +SKIP
+    ['published_leak_free', 'published_leaky']
     """
     paper = paper.lower()
     require_choice("paper", paper, PAPERS)
-    available = [*PAPERS[paper].tables, "sweeps", "case-studies"]
+    available = [*PAPERS[paper].tables, *_HEADINGS, "sweeps", "case-studies"]
     chosen = only.split(",") if isinstance(only, str) else list(only or available)
     for part in chosen:
         require_choice("part", part, available)
@@ -67,9 +105,8 @@ def reproduce(
     check_folder_target(folder, [validation], [f"{part}*" for part in available])
     data = load_data(PAPERS[paper].data, mirror=mirror)
     databases = _databases(data, validation, mirror) if "case-studies" in chosen else {}
-    experiments = Experiments(
-        paper, data, Runner(jobs, scheduler, folder / "fits"), seed, device, quick
-    )
+    runner = Runner(options.get("jobs"), options.get("scheduler"), folder / "fits")
+    experiments = Experiments(paper, data, runner, seed, device, quick)
     notes = [*_NOTES, *[_QUICK] * quick]
     report = ReportFolder(folder, f"{paper.upper()} on {data.name}", notes)
     parts = {}
@@ -77,11 +114,17 @@ def reproduce(
         log.info("Running %s.", part)
         parts[part] = _run_part(part, experiments, databases, report)
     settings = {
-        version: experiments.spec(paper, {}, leaky).describe()["settings"]
-        for version, leaky in zip(VERSIONS, (True, False), strict=False)
+        version.name: experiments.spec(paper, {}, version).describe()["settings"]
+        for version in (LEAKY, LEAK_FREE)
     }
     facts = provenance(
-        data.name, data.checksums, model=paper, settings=settings, seed=seed, quick=quick
+        data.name,
+        data.checksums,
+        model=paper,
+        settings=settings,
+        seed=seed,
+        device=device,
+        quick=quick,
     )
     report.finish(facts)
     rows = [_common_form(part, row) for part, table in parts.items() for row in table]
@@ -99,10 +142,15 @@ def _run_part(
     if part == "case-studies":
         studies = CaseStudies(experiments, databases)
         table = Result(Result.columns_of(studies.hits()))
-        report.table(part, table, f"Case studies, checked against {', '.join(databases)}")
+        report.table(part, table, f"Case studies, checked against {', '.join(studies.databases)}")
         report.table(
             "case-studies-lists", Result(Result.columns_of(studies.lists())), "The ranked lists"
         )
+        return table
+    if part in _HEADINGS:
+        rows = experiments.leak() if part == "leak" else experiments.knock_outs()
+        table = Result(Result.columns_of(rows))
+        report.table(part, table, _HEADINGS[part])
         return table
     table = Result(
         Result.columns_of(experiments.sweeps() if part == "sweeps" else experiments.table(part))
@@ -110,7 +158,8 @@ def _run_part(
     report.table(part, table, part.capitalize())
     for metric in ("auc", "ap"):
         if part == "sweeps":
-            report.figure(f"{part}-{metric}", plots.sweep(table, f"balanced_{metric}", VERSIONS))
+            names = [version.name for version in MAIN_VERSIONS]
+            report.figure(f"{part}-{metric}", plots.sweep(table, f"balanced_{metric}", names))
         elif part != "independent":
             report.figure(
                 f"{part}-{metric}",
@@ -143,5 +192,8 @@ def _common_form(part: str, row: Mapping[str, Any]) -> dict[str, Any]:
         name = f"{row['setting']}={row['value']:g}"
     else:
         name = row.get("method") or f"{row['disease']}, known pairs {row['known_pairs']}"
-    figures = {column: row.get(column) for column in ("paper_quoted", *VERSIONS, "folds")}
+    if part in _HEADINGS:  # these have one figure a row
+        row = {**row, row.get("version", name): row["value"]}
+    columns = ("paper_quoted", *(one.name for one in VERSIONS), "change", "low", "high", "folds")
+    figures = {column: row.get(column) for column in columns}
     return {"part": part, "row": name, "metric": row.get("metric") or row["count"], **figures}

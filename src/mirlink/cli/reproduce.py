@@ -4,15 +4,16 @@ from typing import Any
 
 import click
 
+from mirlink.choices import PAPERS
 from mirlink.cli import shared
 
 
 @click.command()
-@click.argument("paper", type=click.Choice(["hgtmda", "mkfgcnii"], case_sensitive=False))
+@click.argument("paper", type=click.Choice(PAPERS, case_sensitive=False))
 @click.option(
     "--only",
     metavar="PARTS",
-    help="Of cross-validation, comparison, sweeps, case-studies; "
+    help="Of cross-validation, comparison, leak, knock-outs, sweeps, case-studies; "
     "independent, ablation (hgtmda); depth (mkfgcnii).",
 )
 @click.option("--quick", is_flag=True, help="A smoke run: one epoch, one fold.")

@@ -1,6 +1,6 @@
 """A paper's tables and sweeps, each under its own protocol and leak-free, beside popularity."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,31 @@ from mirlink.evaluation.runner import Runner, Task
 from mirlink.evaluation.splits import Split, make_split
 from mirlink.models.registry import ModelSpec, find_model
 
-VERSIONS = ("published_leaky", "leak_free", "popularity")
+N_FOLDS = 5
+PAIRED_METRICS = ("balanced_auc", "ap")
+
+
+@dataclass(frozen=True)
+class Version:
+    """One way to run a row of a paper's table. Its name is the column's."""
+
+    name: str
+    published: bool = False
+    """The paper's folds and settings, in place of our default ones."""
+    leaky: bool = False
+    popularity: bool = False
+
+
+LEAKY = Version("published_leaky", published=True, leaky=True)
+LEAK_REMOVED = Version("published_leak_free", published=True)
+PUBLISHED_POPULARITY = Version("published_popularity", published=True, popularity=True)
+LEAK_FREE = Version("leak_free")
+POPULARITY = Version("popularity", popularity=True)
+VERSIONS = (LEAKY, LEAK_REMOVED, PUBLISHED_POPULARITY, LEAK_FREE, POPULARITY)
+MAIN_VERSIONS = (LEAKY, LEAK_FREE, POPULARITY)
+
+Fits = dict[Version, list[Outcome]]
+"""A row's outcome on each fold, for each version."""
 
 
 @dataclass(frozen=True)
@@ -27,38 +51,54 @@ class Experiments:
     device: str = "cpu"
     quick: bool = False
 
-    def spec(self, model: str, settings: Mapping[str, Any], leaky: bool) -> ModelSpec:
-        preset = find_model(model).paper_settings if leaky else {}
-        short = {"epochs": 1} if self.quick and model != "popularity" else {}
+    def spec(self, model: str, settings: Mapping[str, Any], version: Version) -> ModelSpec:
+        if version.popularity:
+            return ModelSpec.of("popularity")
+        preset = find_model(model).paper_settings if version.published else {}
+        short = {"epochs": 1} if self.quick else {}
         return ModelSpec.of(model, {**preset, **settings, **short}, self.seed, self.device)
 
     def table(self, name: str) -> list[dict[str, Any]]:
         """A row for each run and metric."""
         runs = PAPERS[self.paper].tables[name]
         rows = []
-        for run, versions in zip(runs, self._run(runs), strict=True):
-            figures = {version: summary(outcomes) for version, outcomes in versions.items()}
-            if name == "independent":
-                # Leak-free, the first fold is itself an 8:2 hold-out.
-                leaky = figures["published_leaky"]
-                leaky |= {
-                    "balanced_auc": leaky["independent_auc"],
-                    "balanced_ap": leaky["independent_ap"],
-                }
+        for run, fits in zip(runs, self._fit(runs, VERSIONS), strict=True):
+            figures = {version: summary(outcomes) for version, outcomes in fits.items()}
             for index, metric in enumerate(PAPER_METRICS[: len(run.quoted) or 2]):
-                rows.append(
-                    {
-                        "method": run.label,
-                        "metric": metric,
-                        "paper_quoted": run.quoted[index] if run.quoted else None,
-                    }
-                    | {
-                        version: figures[version][metric] if figures else None
-                        for version in VERSIONS
-                    }
-                    | {"folds": len(versions["leak_free"]) if versions else None}
-                )
+                row: dict[str, Any] = {
+                    "method": run.label,
+                    "metric": metric,
+                    "paper_quoted": run.quoted[index] if run.quoted else None,
+                }
+                for version in VERSIONS:
+                    # On our folds nothing is set aside: the first is itself an 8:2 hold-out.
+                    aside = name == "independent" and version.published
+                    own = metric.replace("balanced", "independent") if aside else metric
+                    row[version.name] = figures[version][own] if fits else None
+                rows.append(row | {"folds": len(fits[LEAK_FREE]) if fits else None})
         return rows
+
+    def knock_outs(self) -> list[dict[str, Any]]:
+        """What the model loses without each block, with a paired 95% interval."""
+        paper = PAPERS[self.paper]
+        runs = [Run("whole model", self.paper, all_folds=True)] + [
+            Run(f"without {block}", self.paper, settings=settings, all_folds=True)
+            for block, settings in paper.knock_outs.items()
+        ]
+        rows = []
+        for version in (LEAKY, LEAK_FREE) if paper.knocks_out_leaky else (LEAK_FREE,):
+            fits = zip(runs, self._fit(runs, [version]), strict=True)
+            outcomes = {run.label: own[version] for run, own in fits}
+            baseline = PUBLISHED_POPULARITY if version.published else POPULARITY
+            outcomes["popularity"] = self._fit(runs[:1], [baseline])[0][baseline]
+            rows += [{"version": version.name} | row for row in self._changes(version, outcomes)]
+        return rows
+
+    def leak(self) -> list[dict[str, Any]]:
+        """The paper's settings on its folds, with and without the leak. Nothing else changes."""
+        run = Run("", self.paper, all_folds=True)
+        (fits,) = self._fit([run], (LEAK_REMOVED, LEAKY, PUBLISHED_POPULARITY))
+        return list(self._changes(LEAKY, {version.name: own for version, own in fits.items()}))
 
     def sweeps(self) -> list[dict[str, Any]]:
         """One setting at a time, on the first fold."""
@@ -67,60 +107,85 @@ class Experiments:
             for setting, values in PAPERS[self.paper].sweeps.items()
             for value in ((values[0], values[-1]) if self.quick else values)
         ]
-        outcomes = self._run(
-            [Run("", self.paper, settings={setting: value}) for setting, value in points]
-        )
+        runs = [Run("", self.paper, settings={setting: value}) for setting, value in points]
         return [
             {"setting": setting, "value": value, "metric": metric}
-            | {version: own[0].metrics[metric] for version, own in versions.items()}
-            for (setting, value), versions in zip(points, outcomes, strict=True)
+            | {version.name: own[0].metrics[metric] for version, own in fits.items()}
+            for (setting, value), fits in zip(points, self._fit(runs, MAIN_VERSIONS), strict=True)
             for metric in PAPER_METRICS[:2]
         ]
 
     def evaluations(self, name: str) -> list[Evaluation]:
         """A table's runs for their curves and folds: under the paper's protocol, then leak-free."""
         runs = [run for run in PAPERS[self.paper].tables[name] if run.model]
-        ran = self._run(runs)
+        fits = self._fit(runs, MAIN_VERSIONS)
         leaky, clean = (
-            {run.label: versions[version] for run, versions in zip(runs, ran, strict=True)}
-            for version in VERSIONS[:2]
+            {run.label: own[version] for run, own in zip(runs, fits, strict=True)}
+            for version in (LEAKY, LEAK_FREE)
         )
-        baseline = {"popularity": ran[-1]["popularity"]}
         return [
-            Evaluation.of(self._splits[True], leaky, leaky=True),
-            Evaluation.of(self._splits[False], clean | baseline),
+            Evaluation.of(self._split(LEAKY), leaky, leaky=True),
+            Evaluation.of(self._split(LEAK_FREE), clean | {"popularity": fits[-1][POPULARITY]}),
         ]
 
+    def _changes(
+        self, version: Version, outcomes: Mapping[str, Sequence[Outcome]]
+    ) -> Iterator[dict[str, Any]]:
+        """Each row's figures, and how they differ from the first row's."""
+        first = next(iter(outcomes))
+        evaluation = Evaluation.of(self._split(version), outcomes, version.leaky)
+        changes = {
+            (change["model"], change["metric"]): change
+            for change in evaluation.differences(PAIRED_METRICS, against=first)
+        }
+        for metric in PAIRED_METRICS:
+            for row in evaluation:
+                change = changes.get((row["model"], metric), {})
+                yield {
+                    "method": row["model"],
+                    "metric": metric,
+                    "value": row[metric],
+                    "change": change.get("difference"),
+                    "low": change.get("low"),
+                    "high": change.get("high"),
+                    "folds": len(outcomes[first]),
+                }
+
+    def _split(self, version: Version) -> Split:
+        return self._published_split if version.published else self._default_split
+
     @cached_property
-    def _splits(self) -> dict[bool, Split]:
-        return {
-            leaky: make_split(self.data, seed=self.seed, set_aside=leaky and self.paper == "hgtmda")
-            for leaky in (True, False)
-        }
+    def _published_split(self) -> Split:
+        set_aside = PAPERS[self.paper].sets_aside
+        return make_split(self.data, seed=self.seed, published=True, set_aside=set_aside)
 
-    def _tasks(self, run: Run) -> dict[str, list[Task]]:
+    @cached_property
+    def _default_split(self) -> Split:
+        return make_split(self.data, seed=self.seed)
+
+    def _tasks(self, run: Run, version: Version) -> list[Task]:
         if not run.model:
-            return {}
-        threshold = find_model(run.model).paper_threshold
-        specs = [self.spec(run.model, run.settings, leaky) for leaky in (True, False)]
-        return {
-            version: [
-                Task(self._splits[leaky], fold, spec, leaky, threshold if leaky else None)
-                for fold in range(5 if run.all_folds and not self.quick else 1)
-            ]
-            for version, spec, leaky in zip(
-                VERSIONS, (*specs, ModelSpec.of("popularity")), (True, False, False), strict=True
+            return []
+        spec = self.spec(run.model, run.settings, version)
+        threshold = spec.model.paper_threshold if version.published else None
+        return [
+            Task(
+                self._split(version),
+                fold,
+                spec,
+                version.leaky,
+                threshold,
+                keeps_threshold=threshold is not None,
             )
-        }
+            for fold in range(N_FOLDS if run.all_folds and not self.quick else 1)
+        ]
 
-    def _run(self, runs: Sequence[Run]) -> list[dict[str, list[Outcome]]]:
-        planned = [self._tasks(run) for run in runs]
+    def _fit(self, runs: Sequence[Run], versions: Sequence[Version]) -> list[Fits]:
+        planned = [{version: self._tasks(run, version) for version in versions} for run in runs]
         outcomes = iter(
-            self.runner.run(
-                [task for versions in planned for own in versions.values() for task in own]
-            )
+            self.runner.run([task for row in planned for tasks in row.values() for task in tasks])
         )
         return [
-            {version: [next(outcomes) for _ in own] for version, own in versions.items()}
-            for versions in planned
+            {version: [next(outcomes) for _ in tasks] for version, tasks in row.items() if tasks}
+            for row in planned
         ]

@@ -27,6 +27,12 @@ class Paper:
     """Each disease of the case studies, with the number of confirmed miRNAs that is reported."""
     top: int
     cases_keep_pairs: Sequence[bool]
+    knock_outs: Mapping[str, Mapping[str, Any]]
+    """Each block of the model, with the settings that take it out. This table is ours."""
+    knocks_out_leaky: bool = False
+    """Whether to do so under the leak too, which matters where the preset is another model."""
+    sets_aside: bool = False
+    """Whether a fifth of the pairs is kept from all folds, as an independent test."""
 
 
 _HGTMDA = Run("HGTMDA", "hgtmda", (0.9507, 0.9492, 0.8895, 0.8890, 0.8950, 0.8920), all_folds=True)
@@ -55,8 +61,7 @@ PAPERS = {
                 Run("C: plain GCN", "hgtmda", (0.9392, 0.9383), {"variant": "C"}),
                 Run("D: cross-entropy alone", "hgtmda", (0.9482, 0.9467), {"variant": "D"}),
                 Run("HGTMDA", "hgtmda", _HGTMDA.quoted[:2]),
-                Run("without our votes", "hgtmda", (), {"votes": False}),
-                Run("with our votes", "hgtmda", (), {"votes": True}),
+                Run("with our votes", "hgtmda-votes"),
             ],
         },
         {
@@ -70,6 +75,19 @@ PAPERS = {
         {"Lung Neoplasms": 20, "Colorectal Neoplasms": 20},
         top=20,
         cases_keep_pairs=(True, False),  # the paper does not say which
+        knock_outs={
+            "association profiles": {"without": "profiles"},
+            "similarity views": {"without": "views"},
+            "masking": {"variant": "A"},
+            "restart": {"variant": "B"},
+            "channel attention": {"without": "channel_attention"},
+            "hypernodes": {"hypernodes": 0},
+            "Transformer": {"variant": "C"},
+            "distance bias": {"hop_penalty": 0},
+            "layer attention": {"without": "layer_attention"},
+            "Dice loss": {"variant": "D"},
+        },
+        sets_aside=True,
     ),
     "mkfgcnii": Paper(
         "bench-495x383",
@@ -110,5 +128,15 @@ PAPERS = {
         {"Esophageal Neoplasms": 48, "Lung Neoplasms": 47, "Pancreatic Neoplasms": 46},
         top=50,
         cases_keep_pairs=(False,),
+        knock_outs={
+            "whole encoder": {"without": "encoder"},
+            "training": {"learning_rate": 0},
+            "GAT": {"without": "gat"},
+            "GCNII layers": {"without": "gcnii"},
+            "kernel of each layer": {"without": "layer_kernels"},
+            "similarity kernel": {"without": "similarity_kernel"},
+            "Laplacian": {"without": "laplacian"},
+        },
+        knocks_out_leaky=True,
     ),
 }
