@@ -27,7 +27,7 @@ def cohorts(proof):
         ours, popularity = test.figures["changed"]
         yield {
             "cohort": test.cohort,
-            "unreported": test.candidates,
+            "new": test.candidates,
             "changed": test.n_changed,
             "top 20": f"{ours:.0%}",
             "popularity": f"{popularity:.0%}",

@@ -72,7 +72,7 @@ def _left_out_notes(selection: Selection, include_known: bool) -> Iterator[str]:
                 f"reported ({'; '.join(counts)}). `include_known` ranks them all."
             )
         return
-    reasons = {"reported": reported.is_known | reported.is_implied, **reported.doubts}
+    reasons = {"reported": ~reported.is_new, **reported.doubts}
     reasons = {} if include_known else reasons
     reasons["the model cannot rank it"] = np.isnan(selection.scores)
     groups: dict[str, list[str]] = {}

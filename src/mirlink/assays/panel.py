@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mirlink.arrays import Bools, Floats
-from mirlink.assays.reported import Literature
+from mirlink.assays.reported import Literature, Reported
 from mirlink.data.dataset import Dataset
 from mirlink.sources.mirgenedb import Mirgenedb
 from mirlink.sources.tcga import COHORTS, Statistics, Tcga
@@ -31,8 +31,8 @@ class Panel:
     degree: Floats
     """The number of diseases that the miRNA is known for."""
     accepted: Bools
-    unreported: Bools | None = None
-    """With a column for each cohort's disease. Only fitting and testing need it."""
+    reports: Sequence[Reported] = ()
+    """On each cohort's disease. Only fitting and testing need them."""
     _memo: dict[frozenset[str], dict[str, Floats]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -43,9 +43,8 @@ class Panel:
         return [cohort for cohort, tissue in enumerate(self.tissues) if tissue == organ]
 
     def candidates(self, cohort: int) -> Bools:
-        """The miRNAs on which a ranking for this cohort is judged."""
-        assert self.unreported is not None
-        return self.cohorts.measured & self.unreported[:, cohort]
+        """The miRNAs on which a ranking for this cohort is judged: those whose status is `new`."""
+        return self.cohorts.measured & self.reports[cohort].is_new
 
     def features(self, tissue: str, hidden: Collection[str] = ()) -> dict[str, Floats]:
         """Of a cancer in this tissue, with no use of the hidden organs' cohorts."""
@@ -108,7 +107,6 @@ def panel_of(data: Dataset, with_reports: bool = False) -> Panel:
             one.samples, np.log2(np.maximum.reduceat(one.rpm_of(names), starts) + 1).T, strict=True
         )
     }
-    reports = (literature.on(cohort.diseases[0]) for cohort in COHORTS)
     return Panel(
         sources.get(Tcga).statistics(mirnas),
         [cohort.tissue for cohort in COHORTS],
@@ -116,5 +114,5 @@ def panel_of(data: Dataset, with_reports: bool = False) -> Panel:
         np.mean([levels[organ] for organ in atlas.samples], axis=0),
         literature.degree,
         np.array(list(map(sources.get(Mirgenedb).accepts, mirnas))),
-        np.column_stack([one.is_unreported for one in reports]) if with_reports else None,
+        [literature.on(cohort.diseases[0]) for cohort in COHORTS if with_reports],
     )

@@ -48,11 +48,11 @@ class CohortTest(NamedTuple):
 
 
 MEASURES = {
-    "changed": ("Top 20 changed in patients", "popularity"),
+    "changed": ("Top 20 new miRNAs: changed in patients", "popularity"),
     "average_precision": ("Average precision", "popularity"),
-    "undetected": ("Top 20 under 1 RPM", "popularity"),
+    "undetected": ("Top 20 new miRNAs: under 1 RPM", "popularity"),
     "direction": ("Direction right", "always up"),
-    "listed": ("Changed, of a list of 20 from all miRBase", "popularity"),
+    "listed": ("A shortlist of 20: changed in patients", "popularity"),
 }
 
 
@@ -77,14 +77,21 @@ class Proof:
 
     @property
     def summary(self) -> str:
-        changed = self.measures[0]
+        changed, listed = (one for one in self.measures if one.name in ("changed", "listed"))
         return (
-            f"Shortlists for cancers were tested on {len(self.cohorts)} TCGA cohorts, each with "
-            f"every cohort of its organ hidden. Of the top 20 unreported miRNAs, "
-            f"{changed.shortlist.value:.0%} were changed in patients, against popularity's "
-            f"{changed.baseline.value:.0%}: {changed.ratio.value:.2f} times as many (95% interval "
-            f"over organs: {changed.ratio.low:.2f} to {changed.ratio.high:.2f})."
+            f"The ranking for cancers was tested on {len(self.cohorts)} TCGA cohorts, each with "
+            f"every cohort of its organ hidden. Changed in patients, of the top 20 new miRNAs: "
+            f"{_against(changed)}. Of a shortlist of 20, which also leaves out what may have been "
+            f"reported: {_against(listed)}."
         )
+
+
+def _against(measure: Measure) -> str:
+    return (
+        f"{measure.shortlist.value:.0%} against {measure.baseline_name}'s "
+        f"{measure.baseline.value:.0%}, or {measure.ratio.value:.2f} times (95% interval over "
+        f"organs: {measure.ratio.low:.2f} to {measure.ratio.high:.2f})"
+    )
 
 
 def prove(data: Dataset) -> Proof:
@@ -153,9 +160,8 @@ def _share(marks: Any) -> float:
 
 
 def _listed(panel: Panel, sources: Sources, cohort: int, scores: Floats) -> float:
-    """With relatives passed over as in a real list. A miRNA that TCGA lacks counts as a miss."""
-    assert panel.unreported is not None
-    rows = np.flatnonzero(panel.unreported[:, cohort])
+    """With all that a real list leaves out. A miRNA that TCGA lacks counts as a miss."""
+    rows = np.flatnonzero(panel.reports[cohort].is_unreported)
     ranked = rows[np.argsort(-scores[rows], kind="stable")].tolist()
     picks = distinct(map(Arms(sources, panel.tissues[cohort]).best, ranked), TOP)
     return _share(panel.cohorts.changed[[assay.row for assay in picks], cohort])

@@ -32,9 +32,14 @@ class Reported:
     """For each reason, the miRNAs whose status is `new` but that may have been reported."""
 
     @cached_property
+    def is_new(self) -> Bools:
+        return ~self.is_known & ~self.is_implied
+
+    @cached_property
     def is_unreported(self) -> Bools:
-        reported: Bools = np.any([self.is_known, self.is_implied, *self.doubts.values()], axis=0)
-        return ~reported
+        """New, and beyond doubt."""
+        unreported: Bools = self.is_new & ~np.any(list(self.doubts.values()), axis=0)
+        return unreported
 
     def status(self, row: int) -> str:
         return "known" if self.is_known[row] else "implied" if self.is_implied[row] else "new"
