@@ -1,6 +1,7 @@
 """Print the tables of docs/shortlist.md: python benchmarks/shortlist.py [--data NAME]"""
 
 import argparse
+from statistics import mean
 
 import mirlink
 from mirlink.assays.proof import compare, prove
@@ -29,6 +30,7 @@ def cohorts(proof):
             "cohort": test.cohort,
             "new": test.candidates,
             "changed": test.n_changed,
+            "mean score": f"{test.promised:.0%}",
             "top 20": f"{ours:.0%}",
             "popularity": f"{popularity:.0%}",
             "settings": "{}, {}".format(*test.choice),
@@ -36,8 +38,13 @@ def cohorts(proof):
 
 
 def studies(proof):
-    independent = [test for test in proof.studies if test.is_independent]
-    for label, tests in (("cannot reuse TCGA", independent), ("all", proof.studies)):
+    own = [test for test in proof.studies if test.has_cohort]
+    groups = {
+        "own cohort, cannot reuse it": [test for test in own if test.is_independent],
+        "own cohort, all studies": own,
+        "no cohort": [test for test in proof.studies if not test.has_cohort],
+    }
+    for label, tests in groups.items():
         organs = [test.organ for test in tests]
         for baseline in ("popularity", "chance"):
             figures = [(test.shortlist, getattr(test, baseline)) for test in tests]
@@ -56,6 +63,7 @@ def main():
     data = mirlink.load_data(parser.parse_args().data)
     proof = prove(data)
     print(data)
+    print(f"Mean score of the top 20: {mean(test.promised for test in proof.cohorts):.1%}")
     for table in (measures, cohorts, studies):
         print(f"\n{Result(Result.columns_of(list(table(proof))))}")
 

@@ -80,4 +80,5 @@ def test_real_shortlists_beat_popularity_beyond_noise(real):
     for name in ("changed", "average_precision", "direction", "listed"):
         assert measures[name].ratio.low > 1
     assert measures["undetected"].ratio.high < 1
-    assert 20 < sum(test.is_independent for test in proof.studies) < len(proof.studies)
+    own = [test for test in proof.studies if test.has_cohort]
+    assert 20 < sum(test.is_independent for test in own) < len(own)

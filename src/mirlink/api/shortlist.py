@@ -6,8 +6,9 @@ from typing import Unpack
 from mirlink.api.options import check_table_target, delivered, public, read_options
 from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
 from mirlink.assays.among import place
-from mirlink.assays.cancer import score_cancer
+from mirlink.assays.cancer import fitted_model, score_cancer
 from mirlink.assays.notes import notes_on
+from mirlink.assays.panel import panel_of
 from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection, literature_scores
 from mirlink.assays.table import COLUMNS, SHOWN, Shortlist, rows_of
@@ -77,7 +78,8 @@ def shortlist(
     question = Question.of(replace(data, sources=data.sources.afresh()), disease, tissue)
     rows, unplaced = (None, []) if named is None else place(named, question.data)
     if question.is_cancer:
-        cancer = score_cancer(question, keep=options.get("add") is None)
+        fitted = fitted_model(question.data, keep=options.get("add") is None)
+        cancer = score_cancer(question, panel_of(question.data), fitted)
         selection = Selection(question, cancer.chance, cancer, rows)
         facts = provenance(data.name, data.checksums, model="measurements")
     else:
@@ -87,7 +89,7 @@ def shortlist(
     picks = selection.picks(top, include_known)
     known = selection.controls(controls, picks)
     columns = Shortlist.columns_of(list(rows_of(selection, picks, known)), COLUMNS)
-    notes = [*data.notes, *notes_on(selection, include_known), *unplaced]
+    notes = [*data.notes, *notes_on(selection, picks, include_known), *unplaced]
     notes += _shortfalls(top, len(picks), controls, len(known))
     checksums = facts["sha256"] | question.data.sources.checksums()
     facts = facts | {"sha256": checksums, "tissue": question.tissue}

@@ -35,10 +35,11 @@ class CancerScores:
     """The disease's own cohort in which it is changed most surely, or -1."""
 
 
-def score_cancer(question: Question, keep: bool) -> CancerScores:
-    """`keep` says whether what is learned from the data may be cached."""
+def score_cancer(
+    question: Question, panel: Panel, fitted: tuple[ChangeModel, Choice]
+) -> CancerScores:
     data, tissue, cohorts = question.data, question.own_tissue, question.cohorts
-    panel, (model, choice) = panel_of(data), fitted_model(data, keep)
+    model, choice = fitted
     expected = model.chances(panel, tissue)
     lean = np.nan_to_num(expected.up - 0.5)
     direction = np.sign(lean).astype(int) * (np.abs(lean) >= _SURE_DIRECTION - 0.5)
@@ -46,7 +47,7 @@ def score_cancer(question: Question, keep: bool) -> CancerScores:
     if not cohorts:
         none = np.full(len(direction), -1)
         return CancerScores(panel, expected.changed, is_present, direction, none)
-    chance, best = cohort_chances(own, cohorts, data.sources.get(Tcga).samples)
+    chance, best = _cohort_chances(own, cohorts, data.sources.get(Tcga).samples)
     at = np.arange(len(best)), best
     signs = np.where(own.fdr[at] < MOST_FDR, np.sign(own.change[at]), 0).astype(int)
     return CancerScores(
@@ -58,7 +59,7 @@ def score_cancer(question: Question, keep: bool) -> CancerScores:
     )
 
 
-def cohort_chances(
+def _cohort_chances(
     statistics: Statistics, cohorts: list[int], samples: list[list[int]]
 ) -> tuple[Floats, Ints]:
     """The chance of a twofold change in another group of patients, and the cohort that adds most.
@@ -74,7 +75,7 @@ def cohort_chances(
 
 
 def fitted_model(data: Dataset, keep: bool = True) -> tuple[ChangeModel, Choice]:
-    """Fitted on every cohort, once for a dataset."""
+    """Fitted on every cohort: once for a dataset, unless it may not be kept in the cache."""
 
     def build(sources: Sources) -> Bundle:
         panel = panel_of(replace(data, sources=sources), with_reports=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mirlink.analysis.lists import some
+from mirlink.assays.picking import Assay
 from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection
 from mirlink.assays.table import counted
@@ -13,9 +14,9 @@ from mirlink.sources.tcga import COHORTS, Tcga
 from mirlink.sources.tissues import tissues
 
 
-def notes_on(selection: Selection, include_known: bool) -> Iterator[str]:
+def notes_on(selection: Selection, picks: list[Assay], include_known: bool) -> Iterator[str]:
     yield _tissue_note(selection.question)
-    yield from _ranking_notes(selection)
+    yield from _ranking_notes(selection, picks)
     yield from _left_out_notes(selection, include_known)
 
 
@@ -34,7 +35,7 @@ def _tissue_note(question: Question) -> str:
     return f"Tissue: {question.tissue} ({samples}{cells} in {atlas.entry().title})."
 
 
-def _ranking_notes(selection: Selection) -> Iterator[str]:
+def _ranking_notes(selection: Selection, picks: list[Assay]) -> Iterator[str]:
     question = selection.question
     if not selection.cancer:
         yield (
@@ -53,8 +54,12 @@ def _ranking_notes(selection: Selection) -> Iterator[str]:
     else:
         yield (
             f"mirlink has no cohort of {question.disease}. The score is the chance of a twofold "
-            "change in patients, learned from 15 carcinomas and tested on carcinomas only."
+            "change in patients, learned from 15 carcinomas. It is a weak guide for other kinds of "
+            "cancer, such as leukaemias, sarcomas and brain tumours."
         )
+    likely = sum(selection.scores[assay.row] >= 0.5 for assay in picks)
+    if likely < len(picks) / 2:
+        yield f"The chance is one half or more for only {likely} of these {len(picks)}."
     if question.tissue not in (question.own_tissue, ANY_TISSUE):
         yield f"Score and direction are those of the tumour, and may not hold in {question.tissue}."
 

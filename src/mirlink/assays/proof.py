@@ -43,6 +43,8 @@ class CohortTest(NamedTuple):
     organ: str
     candidates: int
     n_changed: int
+    promised: float
+    """The mean score of the top 20, to hold against the share that was changed."""
     choice: Sequence[Any]
     figures: dict[str, Sequence[float]]
 
@@ -53,6 +55,10 @@ MEASURES = {
     "undetected": ("Top 20 new miRNAs: under 1 RPM", "popularity"),
     "direction": ("Direction right", "always up"),
     "listed": ("A shortlist of 20: changed in patients", "popularity"),
+}
+REPLICATIONS = {
+    "replicated": ("Top 20 in another study's list, for cancers with a cohort", True),
+    "transferred": ("Top 20 in another study's list, for cancers without one", False),
 }
 
 
@@ -68,11 +74,14 @@ class Proof:
         for name, (title, baseline_name) in MEASURES.items():
             ours, baseline, ratio = compare([test.figures[name] for test in self.cohorts], organs)
             measures.append(Measure(name, title, ours, baseline, baseline_name, ratio))
-        if independent := [test for test in self.studies if test.is_independent]:
-            title = "Top 20 from the own cohort, in another study's list"
-            figures = [(test.shortlist, test.popularity) for test in independent]
-            ours, baseline, ratio = compare(figures, [test.organ for test in independent])
-            measures.append(Measure("replicated", title, ours, baseline, "popularity", ratio))
+        for name, (title, has_cohort) in REPLICATIONS.items():
+            tests = [
+                one for one in self.studies if one.is_independent and one.has_cohort == has_cohort
+            ]
+            if tests:
+                figures = [(test.shortlist, test.popularity) for test in tests]
+                ours, baseline, ratio = compare(figures, [test.organ for test in tests])
+                measures.append(Measure(name, title, ours, baseline, "popularity", ratio))
         return measures
 
     @property
@@ -131,8 +140,9 @@ def hidden_organ_tests(panel: Panel, sources: Sources) -> list[CohortTest]:
             guesses = chances.up[changed] >= 0.5, True
             figures["direction"] = [_share(rises == guess) for guess in guesses]
             figures["listed"] = [_listed(panel, sources, cohort, scores) for scores in rankings]
-            counts = int(candidates.sum()), int(changed.sum())
-            tests.append(CohortTest(COHORTS[cohort].code, organ, *counts, choice, figures))
+            promised = np.sort(rankings[0][candidates])[-TOP:].clip(0).mean()
+            facts = int(candidates.sum()), int(changed.sum()), float(promised)
+            tests.append(CohortTest(COHORTS[cohort].code, organ, *facts, choice, figures))
     return tests
 
 

@@ -1,17 +1,18 @@
-"""Test the lists that rest on a cancer's own cohort against other groups' profiling studies."""
+"""Test the rankings for cancers against other groups' profiling studies."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from mirlink.assays.cancer import cohort_chances
+from mirlink.assays.cancer import fitted_model, score_cancer
 from mirlink.assays.chance import TOP, top_share
 from mirlink.assays.panel import Panel
+from mirlink.assays.question import Question
 from mirlink.assays.reported import Literature
 from mirlink.data.dataset import Dataset
+from mirlink.names.organs import default_tissue, organ_of
 from mirlink.sources.dbdemc import Dbdemc
-from mirlink.sources.tcga import Tcga
 from mirlink.sources.tissue_atlas import TissueAtlas
 
 LEAST_LISTED = 15
@@ -27,8 +28,10 @@ class StudyTest(NamedTuple):
     pmid: int
     disease: str
     organ: str
+    has_cohort: bool
+    """Whether the ranking rests on the cancer's own cohort."""
     is_independent: bool
-    """Whether it cannot have reused TCGA. dbDEMC does not say which studies did."""
+    """Whether it cannot have reused that cohort. dbDEMC does not say which studies did."""
     shortlist: float
     popularity: float
     chance: float
@@ -36,16 +39,15 @@ class StudyTest(NamedTuple):
 
 def study_tests(data: Dataset, panel: Panel) -> Iterator[StudyTest]:
     sources, own = data.sources, panel.cohorts
-    tcga, mirnas = sources.get(Tcga), sources.mirnas.all
+    mirnas = sources.mirnas.all
     arms = sources.get(TissueAtlas).arms
     ages = np.array([min(int(arm.accession[5:]) for arm in arms(name)) for name in mirnas])
     studies = [study for study in sources.get(Dbdemc).studies if len(study.mirnas) >= LEAST_LISTED]
-    literature = Literature(data)
+    literature, fitted = Literature(data), fitted_model(data)
     for disease in dict.fromkeys(study.disease for study in studies):
-        if not (cohorts := tcga.cohorts_of(disease)):
-            continue
-        chance, best = cohort_chances(own, cohorts, tcga.samples)
-        scores = chance - ~own.detected[np.arange(len(best)), best]
+        question = Question(data, disease, default_tissue(sources.diseases.ancestors(disease)))
+        cancer, has_cohort = score_cancer(question, panel, fitted), bool(question.cohorts)
+        scores = cancer.chance - ~cancer.is_present
         unreported = literature.on(disease).is_unreported & own.measured
         for study in (study for study in studies if study.disease == disease):
             listed = np.isin(mirnas, study.mirnas)
@@ -56,8 +58,9 @@ def study_tests(data: Dataset, panel: Panel) -> Iterator[StudyTest]:
                 yield StudyTest(
                     study.pmid,
                     disease,
-                    panel.tissues[cohorts[0]],
-                    bool(study.pmid < BEFORE_TCGA or is_other_data),
+                    organ_of(question.ancestors) or disease,
+                    has_cohort,
+                    bool(not has_cohort or study.pmid < BEFORE_TCGA or is_other_data),
                     top_share(scores[rows], listed[rows]),
                     top_share(panel.degree[rows], listed[rows]),
                     float(listed[rows].mean()),

@@ -57,18 +57,17 @@ class Selection:
     def is_expressed(self, assay: Assay) -> bool:
         """A tumour may switch on what its organ lacks, so there the patients' tissue counts."""
         is_there = assay.rpm >= EXPRESSED_RPM
-        if not self.cancer:
+        if not (self.cancer and self.is_in_tumours):
             return is_there
-        # Cohorts are of solid tumours, and they say nothing of a minor arm.
-        needs_own_reads = not (self.is_in_tumours and assay.arm.is_main)
-        return bool(self.cancer.is_present[assay.row]) and (is_there or not needs_own_reads)
+        # A cohort counts a precursor's reads, which vouch only for its main arm.
+        return bool(self.cancer.is_present[assay.row]) and (is_there or assay.arm.is_main)
 
     @cached_property
     def is_in_tumours(self) -> bool:
         """Whether the samples to be assayed are those of a solid tumour."""
         tissue = self.question.tissue
         is_own = tissue in (self.question.own_tissue, ANY_TISSUE)
-        return bool(self.cancer) and is_own and tissue not in (*FLUIDS, "lymph node")
+        return is_own and tissue not in (*FLUIDS, "lymph node")
 
     def offered(self, row: int) -> list[Assay]:
         if self.among and self.among[row]:
