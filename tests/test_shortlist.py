@@ -227,3 +227,12 @@ def test_a_reported_mirnas_twin_is_not_offered_as_new(real):
     frame = pd.DataFrame({"mirna": ["miR-365a", "miR-21"], "disease": ["Glioma", "Asthma"]})
     assert "365b" not in rows_by_mirna("Glioma", data=frame)
     assert {"365a", "365b"} & set(rows_by_mirna("colorectal cancer", data=frame))
+
+
+def test_among_takes_orthologues_only_when_asked(real):
+    names = pd.DataFrame({"mirna": ["mmu-miR-21a-5p", "hsa-miR-122-5p"], "count": [3, 4]})
+    options = {"among": names, "include_known": True}
+    assert mirlink.shortlist("HCC", **options)["mature"] == ["hsa-miR-122-5p"]
+    result = mirlink.shortlist("HCC", orthologues=True, **options)
+    assert result["mature"] == ["hsa-miR-21-5p", "hsa-miR-122-5p"]
+    assert any("orthologue of mouse" in note for note in result.notes)

@@ -16,7 +16,8 @@ from mirlink.errors import InputError, require_at_least
 from mirlink.loading.load import load_data
 from mirlink.results.provenance import provenance
 from mirlink.storage.files import PathLike
-from mirlink.tables.table import TableSource, read_mirna_list
+from mirlink.tables.mirnas import read_mirnas
+from mirlink.tables.upload import TableSource
 
 
 @public
@@ -28,6 +29,7 @@ def shortlist(
     controls: int = 0,
     include_known: bool = False,
     among: "TableSource | None" = None,
+    orthologues: bool = False,
     out: PathLike | None = None,
     **options: Unpack[ModelOptions],
 ) -> Shortlist:
@@ -50,6 +52,8 @@ def shortlist(
         Also rank the miRNAs that have been reported, or may have been.
     among
         A list or table of the only miRNAs to consider. A name with an arm keeps that arm.
+    orthologues
+        Read mouse and rat names in `among` as their human orthologues.
     out
         A file to write: a table, or sequences if it ends in `.fasta`.
 
@@ -70,13 +74,13 @@ def shortlist(
     require_at_least("`controls`", controls, 0)
     if not isinstance(disease, str):
         raise InputError("`disease` must be one name. Ask for each disease in turn.")
-    named = None if among is None else read_mirna_list(among)
+    named = None if among is None else read_mirnas(among)
     # A cancer needs no literature model, so none is fitted unless the options speak of one.
     is_plain = not any(options.get(name) is not None for name in ("model", "add"))
     predictor = None if is_plain and not options.get("set") else open_predictor(options)
     data = predictor.data if predictor else load_data(options.get("data"), **read_options(options))
     question = Question.of(replace(data, sources=data.sources.afresh()), disease, tissue)
-    rows, unplaced = (None, []) if named is None else place(named, question.data)
+    rows, unplaced = (None, []) if named is None else place(named, question.data, orthologues)
     if question.is_cancer:
         fitted = fitted_model(question.data, keep=options.get("add") is None)
         cancer = score_cancer(question, panel_of(question.data), fitted)

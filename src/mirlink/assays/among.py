@@ -1,23 +1,33 @@
 """A user's own list of miRNAs, as the only ones that a shortlist may hold."""
 
-from collections.abc import Sequence
-
 from mirlink.analysis.lists import unplaced_notes
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.errors import InputError
+from mirlink.tables.mirnas import MirnaTable
+
+_MOST_REMARKS = 3
 
 
-def place(names: Sequence[str], data: Dataset) -> tuple[dict[int, set[str]], list[str]]:
-    """The rows in miRBase, each with the arms that were named; and notes on the other names."""
-    vocabulary = data.sources.mirnas
-    rows = {name: row for row, name in enumerate(vocabulary.all)}
+def place(
+    table: MirnaTable, data: Dataset, orthologues: bool
+) -> tuple[dict[int, set[str]], list[str]]:
+    """The rows in miRBase, each with the arms that were named; and notes on the reading."""
+    names, rows = table.filled_names, {name: n for n, name in enumerate(data.sources.mirnas.all)}
+    absent = rows.keys() - set(data.mirna_identities)
+    labels = Labels.mirnas(data.extended(sorted(absent)), orthologues=orthologues)
     placed: dict[int, set[str]] = {}
+    remarks = []
     for name in dict.fromkeys(names):
-        if (found := vocabulary.resolve(name)).name:
+        if (found := labels.resolve(name)).name in rows:
             placed.setdefault(rows[found.name], set()).update(filter(None, [found.mature]))
-    every = Labels.mirnas(data.extended(Labels.mirnas(data).missing(names)))
-    notes = unplaced_notes("`among`", names, every, "left out")
+            remarks += [f"{name[:60]}: {found.note}"] * bool(found.note)
+    notes = [*table.notes, *unplaced_notes("`among`", names, labels, "left out")]
+    notes += [f"In `among`, {remark}." for remark in remarks[:_MOST_REMARKS]]
+    if len(remarks) > _MOST_REMARKS:
+        notes.append(f"`resolve` has such remarks on {len(remarks) - _MOST_REMARKS:,} more.")
+    if not orthologues and any("not a human one" in labels.resolve(name).note for name in names):
+        notes.append("`orthologues=True` reads mouse and rat names as their human orthologues.")
     if not placed:
         raise InputError(" ".join(["No name of `among` is a human miRNA of miRBase.", *notes]))
     return placed, notes

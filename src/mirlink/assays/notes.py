@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mirlink.analysis.lists import some
 from mirlink.assays.picking import Assay
 from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection
@@ -12,6 +11,7 @@ from mirlink.assays.table import counted
 from mirlink.names.organs import ANY_TISSUE, organ_of
 from mirlink.sources.tcga import COHORTS, Tcga
 from mirlink.sources.tissues import tissues
+from mirlink.tables.mirnas import some
 
 
 def notes_on(selection: Selection, picks: list[Assay], include_known: bool) -> Iterator[str]:

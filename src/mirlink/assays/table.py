@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from mirlink.analysis.lists import some
 from mirlink.assays.picking import Assay
 from mirlink.assays.selection import Selection
 from mirlink.results.result import Format, Result
@@ -13,6 +12,7 @@ from mirlink.sources.dbdemc import Dbdemc
 from mirlink.sources.expression import EXPRESSED_RPM
 from mirlink.sources.mirgenedb import Mirgenedb
 from mirlink.sources.tcga import COHORTS, Tcga
+from mirlink.tables.mirnas import some
 
 COLUMNS = (
     *("rank", "mature", "accession", "sequence", "mirna", "disease", "status", "score", "tissue"),
@@ -116,7 +116,7 @@ def _reasons(selection: Selection, assay: Assay, row: dict[str, Any]) -> Iterato
     if assay.similar:
         yield f"stands for {some([name.removeprefix('hsa-') for name in assay.similar], 3)} too"
     if assay.arm.is_minor:
-        yield "minor arm"
+        yield "minor arm, so a change may be the other arm's" if selection.cancer else "minor arm"
     if not row["mirgenedb"]:
         yield "not in MirGeneDB"
 

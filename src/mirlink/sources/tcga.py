@@ -78,7 +78,8 @@ class Statistics:
 
     @cached_property
     def detected(self) -> Bools:
-        return self.level >= np.log2(EXPRESSED_RPM + 1)
+        detected: Bools = self.level >= np.log2(EXPRESSED_RPM + 1)
+        return detected
 
 
 class Tcga(Source):
