@@ -9,9 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, ForwardRef, ParamSpec, TypeVar, get_args, get_origin
 
+from mirlink.storage.files import check_spared
+
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
+_TARGETS = ("out", "plot")
 _LATER_SECTION = re.compile(r"^(Returns|Raises|See Also|Notes|References|Examples)\n-+$", re.M)
 _PARAMETERS = "Parameters\n----------"
 
@@ -27,8 +30,9 @@ class Option:
 def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Spell out `**options: Unpack[...]` in a function's signature and docstring.
 
-    The function then refuses unknown keywords, and gets every path with its `~` expanded.
-    Options that the caller left out stay out of `options`.
+    The function then refuses unknown keywords and an `out` or `plot` that is one of its other
+    arguments, and gets every path with its `~` expanded. Options that the caller left out
+    stay out of `options`.
     """
     signature = inspect.signature(function)
     own = [one for one in signature.parameters.values() if one.kind is not one.VAR_KEYWORD]
@@ -53,6 +57,9 @@ def public(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
                 raise TypeError(
                     f"{function.__name__}() got an unexpected keyword argument {name!r}"
                 )
+        for target in _TARGETS:
+            if isinstance(out := named.get(target), str | os.PathLike):
+                check_spared(out, [*given, *(named[key] for key in named if key != target)], target)
         return function(*map(_at_home, given), **{key: _at_home(named[key]) for key in named})
 
     checked.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
@@ -85,6 +92,8 @@ def _at_home(value: Any) -> Any:
     """No name of a miRNA, disease or model starts with `~`, so whatever does is a path."""
     if type(value) in (list, tuple):
         return type(value)(map(_at_home, value))
+    if type(value) is dict:
+        return {key: _at_home(one) for key, one in value.items()}
     if isinstance(value, str | os.PathLike) and str(value).startswith("~"):
         return type(value)(os.path.expanduser(value))  # type: ignore[call-arg]
     return value

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from mirlink.arrays import Array
+from mirlink.results.cells import CellValue, own_column
 
 Column: TypeAlias = Sequence[Any] | Array
 
@@ -76,6 +77,11 @@ class Columns:
     @property
     def header(self) -> list[str]:
         return [*self.own_header, *list(self.columns)[len(self.own_header) :]]
+
+    def own_values(self) -> dict[str, list[CellValue]]:
+        """The user's own columns, with the types that their cells had or stand for."""
+        names = list(self.columns)[: len(self.own_header)]
+        return {name: own_column(self[name], self.decimal_comma) for name in names}
 
     def metadata(self) -> dict[str, Any]:
         """What JSON holds beside the rows."""

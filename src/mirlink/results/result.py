@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from mirlink.results.columns import Coded, Columns, Format
 from mirlink.results.display import aligned, notebook_html
 from mirlink.results.formats import encoded, format_of
-from mirlink.results.workbook import own_number
 from mirlink.storage.files import PathLike, write_whole
 
 if TYPE_CHECKING:
@@ -35,13 +34,10 @@ class Result(Columns):
         import pandas as pd
 
         columns: dict[str, Any] = {name: column[:] for name, column in self.columns.items()}
-        for name in list(columns)[: len(self.own_header)]:
-            values = [
-                None if cell in ("", "NA") else own_number(cell, self.decimal_comma)
-                for cell in columns[name]
-            ]
-            if not any(isinstance(value, str) for value in values):
-                columns[name] = values
+        for name, own in self.own_values().items():
+            values = [None if value in ("", "NA") else value for value in own]
+            is_text = any(isinstance(value, str) for value in values)
+            columns[name] = list(map(str, columns[name])) if is_text else values
         frame = pd.DataFrame(columns)
         frame.attrs = {"provenance": dict(self.provenance)}
         return frame

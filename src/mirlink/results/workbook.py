@@ -41,15 +41,6 @@ _SHEET_START = (
     '</sheetView></sheetViews><cols><col min="1" max="{n_columns}" width="19" customWidth="1"/>'
     "</cols><sheetData>"
 )
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d{1,3})?")
-
-
-def own_number(cell: str, decimal_comma: bool) -> str | int | float:
-    """A user's cell as a number, if that loses nothing: `007` stays text."""
-    text = cell.replace(",", ".") if decimal_comma else cell
-    if not (found := _NUMBER.fullmatch(text)) or abs(float(text)) == float("inf"):
-        return cell
-    return float(text) if found[2] or found[3] else int(text)
 
 
 def check_sheet_size(n_rows: int, n_columns: int = 1) -> None:
@@ -112,18 +103,10 @@ def _sheet(result: Columns, cells: "_Cells") -> Iterator[str]:
     row = f'<row r="{{0}}">{"".join(starts)}</row>'.format
     yield row(1, *cells.column(result.header or [""]))
     number = 2
-    for block in with_own_values(result).blocks():
+    for block in Columns({**result.columns, **result.own_values()}).blocks():
         numbers = map(str, range(number, number := number + len(block[0])))
         yield "".join(map(row, numbers, *map(cells.column, block)))
     yield "</sheetData></worksheet>"
-
-
-def with_own_values(result: Columns) -> Columns:
-    own = {
-        name: [own_number(cell, result.decimal_comma) for cell in result[name]]
-        for name in list(result.columns)[: len(result.own_header)]
-    }
-    return Columns({**result.columns, **own})
 
 
 @dataclass(frozen=True)

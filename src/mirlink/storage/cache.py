@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parent.parent
 LAYERS = (
-    "choices errors arguments arrays measures storage results names tables sources data loading"
+    "choices errors arrays measures storage arguments results names tables sources data loading"
     " similarity models evaluation analysis assays report api web cli"
 ).split()
 """Each imports only from those before it."""

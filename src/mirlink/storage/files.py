@@ -1,7 +1,7 @@
 """Write files whole or not at all."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -34,24 +34,32 @@ def write_whole(path: PathLike, chunks: bytes | Iterable[bytes]) -> None:
             partial.unlink()
 
 
-def check_target(out: PathLike, inputs: Iterable[object], argument: str = "out") -> None:
-    """Refuse, before any work is done, an output path that is an input or no plain file.
+def split_part(path: PathLike) -> tuple[PathLike, str | None]:
+    """Take FILE:PART apart, as in `model.py:Mine` or `data.mat:A`, if FILE is what exists."""
+    file, _, part = os.fspath(path).rpartition(":")
+    is_split = file and not os.path.exists(path) and os.path.isfile(os.path.expanduser(file))
+    return (file, part) if is_split else (path, None)
 
-    Inputs that are no paths are passed over, and lists of inputs are opened.
-    """
-    target = full_path(out)
-    if not target.exists():
-        return
-    if not target.is_file():
+
+def check_target(out: PathLike, inputs: Iterable[object], argument: str = "out") -> None:
+    """Refuse, before any work is done, an output path that is an input or no plain file."""
+    if (target := full_path(out)).exists() and not target.is_file():
         raise InputError(f'`{argument}` "{out}" exists and is not a file. Give a file name.')
-    if any(os.path.samestat(target.stat(), status) for status in _statuses(inputs)):
-        raise InputError(f'`{argument}` "{out}" would overwrite an input. Choose another name.')
+    check_spared(out, inputs, argument)
+
+
+def check_spared(out: PathLike, inputs: Iterable[object], argument: str) -> None:
+    """Inputs that are no paths are passed over, and lists and mappings of inputs are opened."""
+    if (target := full_path(out)).is_file():
+        status = target.stat()
+        if any(os.path.samestat(status, other) for other in _statuses(inputs)):
+            raise InputError(f'`{argument}` "{out}" would overwrite an input. Choose another name.')
 
 
 def _statuses(inputs: Iterable[object]) -> Iterator[os.stat_result]:
     for given in inputs:
-        if isinstance(given, list | tuple):
-            yield from _statuses(given)
+        if isinstance(given, list | tuple | Mapping):
+            yield from _statuses(given.values() if isinstance(given, Mapping) else given)
         elif isinstance(given, str | os.PathLike):
             with suppress(OSError, ValueError):
-                yield os.fstat(0) if given == "-" else full_path(given).stat()
+                yield os.fstat(0) if given == "-" else full_path(split_part(given)[0]).stat()
