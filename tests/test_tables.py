@@ -180,7 +180,7 @@ def test_columns_by_option_and_names_kept(mini):
         (b"mirna,disease\nmir-21,Carcinoma, Renal Cell\n", "row 2.*quotation"),
         (b"mirna,disease\nmir-21,Glioma\nmir-155,\n", "row 3: the disease is missing"),
         (b"mirna,disease,pmid\nmir-21,Glioma,2.1E+07\n", "row 2.*no PMID"),
-        (b"mirna,a,b\nmir-21,Glioma,x\n", "--disease-column"),
+        (b"mirna,a,b\nmir-21,Glioma,x\n", "`disease_column`"),
         (b",Glioma,Asthma\nmir-21,1,0.7\n", 'row 2, column "Asthma": "0.7"'),
         (b"0,1\n1,0\n", "without labels"),
         (b",Glioma\nmir-21,0\n", "no association"),

@@ -51,6 +51,16 @@ data = _together(
     click.option("--keep-names", is_flag=True, help="Keep the data's labels as given, unmerged."),
     click.option("--mirna-column", help="The data file's column of miRNAs, by header or number."),
     click.option("--disease-column", help="The data file's column of diseases."),
+    click.option("--label-column", help="Its column of 1 and 0 for known and not; or none."),
+    click.option("--mirna-names", metavar="FILE", help="For unlabelled or numbered data."),
+    click.option("--disease-names", metavar="FILE", help="Likewise."),
+    click.option(
+        "--similarity",
+        multiple=True,
+        metavar="NAME=FILE",
+        callback=assignments,
+        help="Your own similarity matrix, named mirna_... or disease_...",
+    ),
     mirror,
 )
 seeded = _together(

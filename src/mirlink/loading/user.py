@@ -1,194 +1,225 @@
-"""A user's own associations: a table of pairs, or a labelled 0/1 matrix."""
+"""A user's own associations, as pairs or as a matrix, become a dataset."""
 
-import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mirlink.arrays import Bools
-from mirlink.data.dataset import Dataset, check_size
+from mirlink.arrays import Array, ByAxis
+from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import Evidence
 from mirlink.data.lookup import Labels
-from mirlink.errors import InputError
+from mirlink.errors import DataUnavailableError, InputError
 from mirlink.loading.assembly import assemble, mark_unseen
-from mirlink.names.mirna import looks_like_mirna
-from mirlink.names.resolution import tidy
+from mirlink.loading.inputs import Input
+from mirlink.loading.matrices import Matrix, holds, table_of, truth
+from mirlink.loading.name_files import NameFile, is_counting, whole_numbers
+from mirlink.loading.pairs import Columns, is_numbered, read_pairs
 from mirlink.sources.access import Sources
 from mirlink.sources.reports import Report
-from mirlink.tables.headers import HEADERS, as_number, header_key
-from mirlink.tables.table import Table, TableSource, read_table
+from mirlink.tables.headers import HEADERS, header_key
+from mirlink.tables.kinds import as_number, is_mirna
+from mirlink.tables.table import Grid, Table
 
-_OPTIONAL = ("label", "pmid", "causal", "category", "description")
-_TRUTH = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False, "": False}
+_KINDS = ByAxis("miRNA", "disease")
+
+
+@dataclass(frozen=True)
+class OwnData:
+    data: Dataset
+    order: ByAxis[list[str] | None]
+    """The labels as given, if the data has an order that an unlabelled similarity can follow."""
 
 
 def read_associations(
-    source: TableSource,
+    given: Input,
     sources: Sources,
-    *,
-    keep_names: bool = False,
-    mirna_column: str | None = None,
-    disease_column: str | None = None,
-) -> Dataset:
-    table = read_table(source, [mirna_column, disease_column])
-    if disease_column is None and _is_matrix(table):
-        data = _from_matrix(table, sources, keep_names)
+    keep_names: bool,
+    chosen: Columns,
+    names: ByAxis[NameFile | None],
+) -> OwnData:
+    found, notes = given.read()
+    if isinstance(found, Grid):
+        table = table_of(found, [chosen.mirna, chosen.disease, chosen.label])
+        notes += table.notes
+        is_matrix = chosen.disease is None and _is_matrix(table)
+        content = Matrix.of_table(table) if is_matrix else table
     else:
-        data = _from_pairs(table, sources, keep_names, mirna_column, disease_column)
-    if not len(data.evidence):
-        raise InputError(f"{table.name} holds no association, so there is nothing to learn from.")
-    return data
-
-
-def _truth(cell: str) -> bool | None:
-    number = as_number(cell)
-    return number == 1 if number in (0, 1) else _TRUTH.get(tidy(cell).lower())
-
-
-def _holds(table: Table, column: int, reader: Callable[[str], object]) -> bool:
-    """Whether the reader takes most of a column's cells: a stray one decides nothing."""
-    cells = [row[column] for row in table.rows[:200]]
-    return 2 * sum(reader(cell) is not None for cell in cells) > len(cells)
+        content = _listed_pairs(given.name, found) or Matrix.of_array(given.name, found)
+    if isinstance(content, Matrix):
+        own = _from_matrix(content, sources, keep_names, names)
+    else:
+        own = _from_pairs(content, sources, keep_names, chosen, names)
+    if not len(own.data.evidence):
+        raise InputError(f"{given.name} holds no association, so there is nothing to learn from.")
+    notes += (*own.data.notes, *_empty_views(own.data))
+    return replace(own, data=replace(own.data, notes=notes))
 
 
 def _is_matrix(table: Table) -> bool:
     """Beside its labels, a matrix has mostly columns of 0 and 1, or only columns of numbers."""
-    if table.width == 1 or None not in (table.find("mirna"), table.find("disease")):
+    if table.width == 1 or is_numbered(table):
+        return False
+    if None not in (table.find("mirna"), table.find("disease")):
         return False
     columns = range(1, min(table.width, 50))
-    n_marks = sum(_holds(table, column, _truth) for column in columns)
-    return 2 * n_marks > len(columns) or all(_holds(table, one, as_number) for one in columns)
+    n_marks = sum(holds(table, column, truth) for column in columns)
+    return 2 * n_marks > len(columns) or all(holds(table, one, as_number) for one in columns)
 
 
-def _from_matrix(table: Table, sources: Sources, keep_names: bool) -> Dataset:
-    if not table.header or set(table.cells(0)) == {"0", "1"}:
-        raise InputError(
-            f"{table.name} is a matrix without labels. Put the diseases in its first row and the "
-            "miRNAs in its first column."
-        )
-    check_size(table.name, len(table.rows), table.width - 1)
-    mirnas, diseases = table.cells(0), [tidy(cell) for cell in table.header[1:]]
-    if "" in mirnas or "" in diseases:
-        place = (
-            table.where(mirnas.index(""))
-            if "" in mirnas
-            else f"{table.name}, column {diseases.index('') + 2}"
-        )
-        raise InputError(f"{place}: the label is missing. Add it, or delete the values.")
-    known = _read_values(table)
-    shares = [np.mean([looks_like_mirna(label) for label in side]) for side in (mirnas, diseases)]
-    if shares[1] > shares[0] or (
-        shares[0] == shares[1] and header_key(table.header[0]) in HEADERS["disease"]
-    ):
-        mirnas, diseases, known = diseases, mirnas, known.T
-    rows, columns = np.nonzero(known)
-    if keep_names:
-        evidence = Evidence.of(rows, columns)
-        return mark_unseen(
-            Dataset(table.name, tuple(mirnas), tuple(diseases), evidence, sources, keep_names=True)
-        )
-    reports = [
-        Report(mirnas[i], diseases[j]) for i, j in zip(rows.tolist(), columns.tolist(), strict=True)
-    ]
-    return assemble(
-        table.name, reports, sources, keep_names=False, mirnas=mirnas, diseases=diseases
-    )
-
-
-def _read_values(table: Table) -> Bools:
-    known = np.zeros((len(table.rows), table.width - 1), bool)
-    for index, row in enumerate(table.rows):
-        meaning = {cell: _truth(cell) for cell in set(row[1:])}
-        if None in meaning.values():
-            column = next(i for i in range(1, len(row)) if meaning[row[i]] is None)
-            raise InputError(
-                f'{table.where(index)}, column "{table.header[column]}": "{row[column]}" is not '
-                "0 or 1. A matrix marks a known association with 1 and all else with 0."
-            )
-        known[index] = list(map(meaning.__getitem__, row[1:]))
-    return known
+def _listed_pairs(name: str, array: Array) -> Table | None:
+    """An array of numbered pairs as a table. Graph libraries keep one pair in each column."""
+    if array.ndim != 2 or not 2 <= min(array.shape) <= 3 or not array.max() > 1:
+        return None
+    listed = array if array.shape[1] <= 3 else array.T
+    rows = [list(map(str, row)) for row in listed.tolist()]
+    table = Table(name, [], rows, list(range(1, len(rows) + 1)))
+    return table if is_numbered(table) else None
 
 
 def _from_pairs(
     table: Table,
     sources: Sources,
     keep_names: bool,
-    mirna_column: str | None,
-    disease_column: str | None,
-) -> Dataset:
-    mirna = table.require_mirnas(mirna_column)
-    disease = table.find("disease", disease_column)
-    if disease is None:
-        disease = _guess_disease_column(table, mirna)
-    if mirna == disease:
-        raise InputError(
-            f"{table.name} needs two columns, for miRNAs and for diseases. "
-            f"{table.describe_columns()}"
+    chosen: Columns,
+    names: ByAxis[NameFile | None],
+) -> OwnData:
+    pairs = read_pairs(table, chosen, names)
+    numbers = list(map(whole_numbers, pairs.labels))
+    if keep_names and any(len(set(side)) < len(side) for side in pairs.labels):
+        pmids = [report.pmid for report in pairs.reports]
+        evidence = Evidence.of(*pairs.positions, pmid=pmids)
+        data = _as_given(table.name, *pairs.labels, evidence, sources)
+    else:
+        data = assemble(
+            table.name,
+            pairs.reports,
+            sources,
+            keep_names=keep_names or all(numbers),
+            mirnas=pairs.labels.mirna,
+            diseases=pairs.labels.disease,
         )
-    mirnas, diseases = table.cells(mirna), table.cells(disease)
-    for kind, names in (("miRNA", mirnas), ("disease", diseases)):
-        if "" in names:
-            raise InputError(
-                f"{table.where(names.index(''))}: the {kind} is missing. Add it, or delete the row."
-            )
-    check_size(table.name, len(set(mirnas)), len(set(diseases)))
-
-    def optional(meaning: str) -> list[str]:
-        column = table.find(meaning)
-        return [""] * len(table.rows) if column is None else table.cells(column)
-
-    columns = zip(*map(optional, _OPTIONAL), strict=True)
-    is_labelled = any(_truth(cell) for cell in set(optional("label")))
-    reports = [
-        Report(mirnas[row], diseases[row], pmid, _causal(causal), category, description)
-        for row, (label, pmids, causal, category, description) in enumerate(columns)
-        if _is_positive(label, is_labelled, table, row)
-        for pmid in _pmids(pmids, table, row)
+    order = [
+        labels if side and is_counting(side) else None
+        for labels, side in zip(pairs.labels, numbers, strict=True)
     ]
-    return assemble(
-        table.name, reports, sources, keep_names=keep_names, mirnas=mirnas, diseases=diseases
+    return OwnData(replace(data, notes=(*pairs.notes, *data.notes)), ByAxis(*order))
+
+
+def _from_matrix(
+    matrix: Matrix, sources: Sources, keep_names: bool, names: ByAxis[NameFile | None]
+) -> OwnData:
+    matrix.require(
+        (matrix.values == 0) | (matrix.values == 1),
+        "0 or 1. A matrix marks a known association with 1 and all else with 0.",
     )
-
-
-def _guess_disease_column(table: Table, mirna: int) -> int:
-    """Without a telling header, take the only other column of words.
-
-    An unexplained column of 0 and 1 may be labels, or a matrix's disease: then nothing is guessed.
-    """
-    others = set(range(table.width)) - {mirna, *map(table.find, _OPTIONAL)}
-    marks = [one for one in others if any(table.cells(one)) and _holds(table, one, _truth)]
-    words = [one for one in others if any(table.cells(one)) and not _holds(table, one, as_number)]
-    unheaded_extras = not table.header and table.width > 2
-    if len(words) != 1 or marks or unheaded_extras:
+    is_turned = _has_diseases_in_rows(matrix, names, Sources() if keep_names else sources)
+    known, own = (
+        (matrix.values.T, (matrix.columns, matrix.rows))
+        if is_turned
+        else (matrix.values, (matrix.rows, matrix.columns))
+    )
+    given = [
+        labels or (file.in_order() if file else []) for labels, file in zip(own, names, strict=True)
+    ]
+    # A table with half of its labels may have lost the rest, and a narrow one may list pairs.
+    if not all(given) and matrix.table and (any(own) or matrix.table.width <= 3):
         raise InputError(
-            f'{table.name}: cannot tell which column holds the diseases. Add a header "disease", '
-            f"or name it with --disease-column. {table.describe_columns()}"
+            f"{matrix.name} is a matrix without labels. Put the diseases in its first row and the "
+            "miRNAs in its first column, or give `mirna_names` and `disease_names`."
         )
-    return words[0]
-
-
-def _is_positive(label: str, is_labelled: bool, table: Table, row: int) -> bool:
-    truth = _truth(label)
-    if truth is None and is_labelled:
-        raise InputError(f'{table.where(row)}: the label "{label}" is not 0 or 1. Correct it.')
-    return truth is not False or not (label or is_labelled)
-
-
-def _causal(cell: str) -> int:
-    truth = _truth(cell) if cell else None
-    return -1 if truth is None else int(truth)
-
-
-def _pmids(cell: str, table: Table, row: int) -> list[int]:
-    if not re.search(r"\d", cell):
-        return [0]
-    listed = re.split(r"[;,|\s]+", re.sub(r"(?i)pmid:?\s*|[.,]0+$", "", cell))
-    if not all(re.fullmatch(r"\d{4,9}", one) for one in listed):
-        raise InputError(
-            f'{table.where(row)}: "{cell}" is no PMID. Give its digits alone, or nothing.'
+    mirnas, diseases = (
+        labels or [f"unnamed {kind} {number + 1}" for number in range(size)]
+        for labels, kind, size in zip(given, _KINDS, known.shape, strict=True)
+    )
+    if _mirna_share(diseases) > 0.5 > _mirna_share(mirnas):
+        raise InputError("`disease_names` holds miRNAs. Give them as `mirna_names`.")
+    rows, columns = np.nonzero(known)
+    if keep_names or not all(given):
+        data = _as_given(matrix.name, mirnas, diseases, Evidence.of(rows, columns), sources)
+    else:
+        pairs = zip(rows.tolist(), columns.tolist(), strict=True)
+        reports = [Report(mirnas[row], diseases[column]) for row, column in pairs]
+        data = assemble(
+            matrix.name, reports, sources, keep_names=False, mirnas=mirnas, diseases=diseases
         )
-    return [int(one) for one in listed]
+    sides = [f"{size:,} {kind}s" for size, kind in zip(known.shape, _KINDS, strict=True)]
+    notes = [
+        f"Read {matrix.name} as a matrix of {sides[is_turned]} (rows) by {sides[not is_turned]}.",
+        *(
+            f"Its {kind}s have no names, so they are numbered. Give `{kind.lower()}_names`."
+            for labels, kind in zip(given, _KINDS, strict=True)
+            if not labels
+        ),
+    ]
+    if data.shape != known.shape:
+        notes.append(
+            f"Labels that mean the same were merged, leaving {data.shape[0]:,} miRNAs and "
+            f"{data.shape[1]:,} diseases. To keep them apart, use `keep_names`."
+        )
+    return OwnData(replace(data, notes=(*notes, *data.notes)), ByAxis(mirnas, diseases))
+
+
+def _as_given(
+    name: str, mirnas: list[str], diseases: list[str], evidence: Evidence, sources: Sources
+) -> Dataset:
+    """Even a label that stands twice stays, as it does in the papers' benchmarks."""
+    data = Dataset(name, tuple(mirnas), tuple(diseases), evidence, sources, keep_names=True)
+    return mark_unseen(data)
+
+
+def _has_diseases_in_rows(matrix: Matrix, names: ByAxis[NameFile | None], sources: Sources) -> bool:
+    """Tell by the number of names, by the labels or by the corner. Otherwise rows are miRNAs."""
+    rows, columns = matrix.rows or [], matrix.columns or []
+    if any(names) and not (rows and columns):
+        sizes = [file and len(file.names) for file in names]
+        fitting = [
+            shape != matrix.values.shape
+            for shape in (matrix.values.shape, matrix.values.shape[::-1])
+            if all(size in (None, own) for size, own in zip(sizes, shape, strict=True))
+        ]
+        if not fitting:
+            raise InputError(
+                f"{matrix.name} has {matrix.values.shape[0]:,} rows and "
+                f"{matrix.values.shape[1]:,} columns, but "
+                f"{', and '.join(str(file) for file in names if file)}. Give one name for each."
+            )
+        if len(fitting) == 1:
+            return fitting[0]
+        if rows or columns:  # the names are for the side that has none
+            return bool(rows) if names.mirna else bool(columns)
+    if _mirna_share(rows) != _mirna_share(columns):
+        return _mirna_share(columns) > _mirna_share(rows)
+    corner = header_key(matrix.table.header[0]) if matrix.table and matrix.table.header else ""
+    if corner in (*HEADERS["disease"], *HEADERS["mirna"]):
+        return corner in HEADERS["disease"]
+    if not (sources and (rows or columns)):
+        return False
+    row_share, column_share = (
+        np.mean([bool(sources.diseases.resolve(label).name) for label in side[:200]] or [False])
+        for side in (rows, columns)
+    )
+    return bool(row_share > column_share)
+
+
+def _mirna_share(labels: Sequence[str]) -> float:
+    return sum(map(is_mirna, labels)) / max(len(labels), 1)
+
+
+def _empty_views(data: Dataset) -> list[str]:
+    notes = []
+    uncited = replace(data, sources=data.sources.afresh())
+    sides = (Labels.mirnas(uncited), Labels.diseases(uncited))
+    for labels, views in zip(
+        sides, ("sequence, family and targets", "MeSH and genes"), strict=True
+    ):
+        with suppress(DataUnavailableError):  # labels that are kept as given need no vocabulary
+            if not any(labels.resolve(label).name for label in labels.labels):
+                notes.append(
+                    f"No {labels.kind} name resolves, so the similarities from {views} are empty."
+                )
+    return notes
 
 
 def with_added(data: Dataset, added: Dataset) -> Dataset:
@@ -214,6 +245,6 @@ def with_added(data: Dataset, added: Dataset) -> Dataset:
         name=f"{data.name} + {added.name}",
         evidence=data.evidence.followed_by(evidence),
         checksums={**data.checksums, **added.checksums},
-        notes=(*data.notes, *(f"{added.name}: {note}" for note in added.notes)),
+        notes=(*data.notes, *(n if added.name in n else f"{added.name}: {n}" for n in added.notes)),
     )
     return mark_unseen(joined)
