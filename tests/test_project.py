@@ -4,11 +4,11 @@ import ast
 import os
 import re
 import runpy
-import shlex
 from pathlib import Path
 
 import pytest
 
+import examples
 import mirlink
 from mirlink.storage.cache import LAYERS
 
@@ -49,22 +49,46 @@ def test_links_in_the_docs_lead_somewhere():
             assert (page.parent / target).exists(), (page, target)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/biologist.md", "docs/researcher.md"])
-def test_examples_run(real, cli, name):
-    """Blocks marked `python` or `console` run in order; one with a file name is written to it."""
-    blocks = re.findall(
-        r"```(python|console|csv|text)(?: title=\"(.+?)\")?\n(.*?)```",
-        (ROOT / name).read_text("utf-8"),
-        re.DOTALL,
-    )
-    assert blocks
-    for language, file, text in blocks:
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples.has_examples(page)], ids=lambda page: page.name
+)
+def test_examples_run_and_give_the_output_shown(real, cli, page):
+    """Blocks run in order, and one with a file name as its title is written to that file."""
+    names = {}
+    for language, file, text in examples.blocks(page):
         if file:
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
             Path(file).write_text(text, "utf-8")
         elif language == "python":
             Path("example.py").write_text(text, "utf-8")
             runpy.run_path(os.path.abspath("example.py"))
+        elif language == "pycon":
+            examples.run_doctest(text, page.name, names)
         elif language == "console":
-            for command in re.findall(r"^\$ mirlink (.*)", text, re.MULTILINE):
-                run = cli(*shlex.split(command, comments=True))
-                assert run.code == 0, (command, run.err)
+            for arguments, shown in examples.commands(text):
+                run = cli(*arguments)
+                assert run.code == 0, (arguments, run.err)
+                assert not shown or examples.matches(shown, run.out), f"{arguments}\n{run.out}"
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_right"),
+    [
+        ("name auc\nmir-21 0.9510 1.2e-08\nmir-15 0.5000 3", True),
+        ("name auc\nmir-21 0.9530 1.3e-08\n...", True),
+        ("...\nmir-15 0.5 ...", True),
+        ("... mir-... 0.5000 3", True),
+        ("name auc\nmir-21 0.9300 ...", False),
+        ("name auc\nmir-21 0.9510 1.2e-07\n...", False),
+        ("name auc\nmir-22 ...", False),
+        ("name auc\nmir-2 ...", False),
+        ("name auc\nmir-21 0.9510 1.2e-08", False),
+        ("...\nmir-15 0.5000 4", False),
+        ("auc ...", False),
+    ],
+)
+def test_shown_output_is_compared_by_words_and_near_numbers(shown, is_right):
+    assert (
+        examples.matches(shown, "name    auc\nmir-21  0.9510 1.2e-08\nmir-15  0.5000 3\n")
+        == is_right
+    )
