@@ -38,6 +38,7 @@ TREES = {
     "Retinoblastoma": "C04.7",  # in MeSH, and not in the associations
     "Lung": "A04",
 }
+ENTRY_TERMS = {"Glioma": "Glial Cell Tumor|GLT"}
 SYNONYMS = {
     "Lung Neoplasms": "Pulmonary Cancer",
     "Heart Failure": "Cardiac Failure|Weak Heart",
@@ -162,15 +163,7 @@ def _mirbase(rng):
                 )
             )
         sequence = arms[0][2] + _bases(rng, 20) + arms[1][2]
-        features = "".join(
-            f'FT   miRNA           {start}..{start + 21}\nFT     /accession="{mature}"\n'
-            f'FT     /product="{product}"\n'
-            for (product, mature, _), start in zip(arms, (1, 43), strict=True)
-        )
-        records.append(
-            f"ID   hsa-{name} standard;\nAC   {accession};\n{features}"
-            f"SQ   Sequence\n     {sequence} 64\n//\n"
-        )
+        records.append(_record(f"hsa-{name}", accession, arms, sequence))
         aliases.append((accession, f"hsa-{FORMER.get(name, name)};hsa-{name};"))
         strand = "-" if name == "mir-219a-2" else "+"
         start = 500 + number if name in ("mir-221", "mir-222") else number * 100_000
@@ -188,8 +181,14 @@ def _mirbase(rng):
             )
         )
         families.setdefault(base.rstrip("ab"), []).append(f"MI   {accession}  hsa-{name}\n")
+    aliases += [
+        (products["hsa-miR-21-5p"][0], "hsa-miR-21;hsa-miR-21-5p;"),
+        (products["hsa-miR-21-3p"][0], "hsa-miR-21*;hsa-miR-21-3p;"),
+        (products["hsa-miR-222-3p"][0], "hsa-miR-422b;hsa-miR-222-3p;"),
+        ("MI0008000", "mmu-mir-21;mmu-mir-21a;"),
+    ]
     return {
-        "mirbase/miRNA.dat.gz": "ID   mmu-mir-21 standard;\n//\n" + "".join(records),
+        "mirbase/miRNA.dat.gz": _rodents(products) + "".join(records),
         "mirbase/aliases.txt": lines([*aliases, ("MI0009999", "hsa-mir-720;")]),
         "mirbase/hsa.gff3": lines(positions) + "\n\n",
         "mirbase/miFam.dat": "".join(
@@ -203,15 +202,67 @@ def _bases(rng, length):
 
 
 def _mesh():
-    rows = [
-        (name, f"MESH:D{number:06}", "", "", "", tree, "", SYNONYMS.get(name, ""), "")
-        for number, (name, tree) in enumerate(TREES.items(), 1)
+    ids = {name: f"D{number:06}" for number, name in enumerate(TREES, 1)}
+    headings = [(ids[name], name, ENTRY_TERMS.get(name, ""), TREES[name], "") for name in TREES]
+    ctd = [(name, ids[name], "", "", synonyms) for name, synonyms in SYNONYMS.items()]
+    ctd += [
+        ("Odd Heart Syndrome", "C500001", "OMIM:100001", "MESH:D000011", "OHS|Oddy|Heart Oddity"),
+        ("Pancreatic Carcinoma", "C500002", "", "MESH:D000010", ""),
     ]
+    in_mesh = [("DOID:77", "lung growth", "MESH:D000002")]
+    others = [
+        *(("DOID:77", "lung growth", code) for code in ("ICD10CM:C99", "NCI:C77", "MIM:100077")),
+        ("DOID:78", "non-small cell lung cancer", "ICD10CM:C99"),
+        ("DOID:78", "non-small cell lung cancer", "UMLS_CUI:C0000078"),
+    ]
+    mondo = "# A comment\nsubject_id\nMONDO:0000077\tbrain growth\tskos:exactMatch\t{}\n"
     return {
-        "mesh/mtrees2022.bin": lines(TREES.items(), ";"),
-        "mesh/CTD_diseases.tsv.gz": "# Fields:\n" + lines(rows),
-        "mesh/MESHinDO.tsv": 'id\tlabel\txrefs\n"DOID:77"\t"lung growth"\t"MESH:D000002"\n',
+        "mesh/mesh_id_label_mappings.tsv": lines(headings),
+        "mesh/CTD_diseases.tsv.gz": "# Fields:\n"
+        + lines(
+            (name, f"MESH:{own}", other, "", above, "", "", synonyms, "")
+            for name, own, other, above, synonyms in ctd
+        ),
+        "mesh/MESHinDO.tsv": "id\tlabel\txrefs\n" + _quoted(in_mesh),
+        "mesh/allXREFinDO.tsv": "id\tlabel\txref\n" + _quoted([*in_mesh, *others]),
+        "mesh/mondo_exactmatch_mesh.sssom.tsv": mondo.format("mesh:D000005"),
+        "mesh/mondo_exactmatch_efo.sssom.tsv": mondo.format("EFO:0000077"),
     }
+
+
+def _quoted(rows):
+    return lines([f'"{cell}"' for cell in row] for row in rows)
+
+
+def _rodents(products):
+    """Mouse mir-21a is human mir-21 with one base of its 3p changed. Humans lack mir-709."""
+    five, three = (products[f"hsa-miR-21-{arm}"][1] for arm in ("5p", "3p"))
+    changed = three[:12] + ("c" if three[12] == "a" else "a") + three[13:]
+    hairpins = {"mmu-mir-21a": (five, changed), "mmu-mir-709": ("acgu" * 5 + "ac", "g" * 22)}
+    return "".join(
+        _record(
+            name,
+            f"MI{8000 + number:07}",
+            [
+                (f"{name}-{arm}".replace("mir", "miR"), f"MIMAT{8000 + 2 * number + i:07}", bases)
+                for i, (arm, bases) in enumerate(zip(("5p", "3p"), arms, strict=True))
+            ],
+            arms[0] + "u" * 20 + arms[1],
+        )
+        for number, (name, arms) in enumerate(hairpins.items())
+    )
+
+
+def _record(name, accession, arms, sequence):
+    features = "".join(
+        f'FT   miRNA           {start}..{start + 21}\nFT     /accession="{mature}"\n'
+        f'FT     /product="{product}"\n'
+        for (product, mature, _), start in zip(arms, (1, 43), strict=True)
+    )
+    return (
+        f"ID   {name} standard;\nAC   {accession};\n{features}"
+        f"SQ   Sequence\n     {sequence} 64\n//\n"
+    )
 
 
 def _genes(rng):

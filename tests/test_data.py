@@ -136,18 +136,14 @@ def publisher(mini, monkeypatch, tmp_path):
     server.server_close()
 
 
-TREE = "mesh/mtrees2022.bin"
+TREE = "mesh/mesh_id_label_mappings.tsv"
 
 
 def test_only_what_is_needed_is_downloaded_and_only_once(publisher):
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(Store().get, [TREE] * 3))
     assert mirlink.resolve("disease", "glioma")["name"] == ["Glioma"]
-    assert sorted(publisher.asked) == [
-        "/mesh/CTD_diseases.tsv.gz",
-        "/mesh/MESHinDO.tsv",
-        f"/{TREE}",
-    ]
+    assert publisher.asked == [f"/{TREE}"]
 
 
 @pytest.mark.parametrize("first", ["missing", "cut", "mesh/MESHinDO.tsv"])

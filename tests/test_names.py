@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import mirlink
 from miniature import PRECURSORS, TREES
-from mirlink.names.disease import read_aliases
+from mirlink.names.disease_index import read_aliases
 
 
 @pytest.mark.parametrize(
@@ -134,9 +134,12 @@ def test_an_alias_with_a_parent_is_in_the_hierarchy(mini):
 
 
 def test_every_alias_points_to_something_real(real):
-    own = {name for name, relation, _ in read_aliases() if relation == "under"}
-    targets = {target for _, _, listed in read_aliases() for target in listed}
-    assert targets - own - set(real.diseases.headings) == set()
+    names, headings = real.diseases, set(real.diseases.headings)
+    for name, relation, targets in read_aliases():
+        assert [names.resolve(target).name for target in targets] == targets
+        assert all(headings & set(names.ancestors(target)) for target in targets)
+        found = names.resolve(name)
+        assert list(found.options or [found.name]) == ([name] if relation == "under" else targets)
 
 
 def test_real_stems_and_renames(real):

@@ -45,9 +45,8 @@ class Labels:
         written = self._by_spelling.get(tidy(text).casefold())
         if written:
             return written
-        if name := self.resolve(text).name:
-            return self._by_identity.get(name, [])
-        return self._unresolved.get(self._key(text), [])
+        meaning = self._meaning(text)
+        return self._by_identity.get(meaning) or self._by_meaning.get(meaning, [])
 
     def find_candidates(self, text: str) -> list[int]:
         """As `find`, but a family stem stays ambiguous even where the data has papers on it."""
@@ -120,14 +119,18 @@ class Labels:
             return sources.get(Mirbase).orthologues
         return sources.mirnas if self.kind == "miRNA" else sources.diseases
 
-    def _key(self, text: str) -> str:
-        return mirna_key(text) if self.kind == "miRNA" else disease_key(text)
+    def _meaning(self, text: str) -> str:
+        """The resolved name, or else a key that the spellings of an unresolved name share."""
+        if not self._names:
+            return ""
+        key = mirna_key if self.kind == "miRNA" else disease_key
+        return self.resolve(text).name or key(text)
 
     @cached_property
-    def _unresolved(self) -> dict[str, list[int]]:
-        """The labels that the vocabulary lacks, by a key that any spelling of them shares."""
-        keys = [self._key(label) if not self.resolve(label).name else "" for label in self.labels]
-        return {key: found for key, found in _positions(keys).items() if key and self._names}
+    def _by_meaning(self) -> dict[str, list[int]]:
+        """For labels that do not resolve, and those of a saved model that now resolve otherwise."""
+        positions = _positions([self._meaning(label) for label in self.labels])
+        return {meaning: found for meaning, found in positions.items() if meaning}
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[int]]:

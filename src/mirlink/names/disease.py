@@ -1,160 +1,208 @@
 """Disease names: a MeSH heading first, then our alias table, then an unshared synonym."""
 
-import csv
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Literal
 
-from mirlink.names.resolution import MAX_NAME_LENGTH, UNKNOWN, Resolution, nearest, one_of
+from mirlink.names.disease_index import steps_up
+from mirlink.names.disease_spelling import disease_key, identifier, other_wordings, shorter_keys
+from mirlink.names.packed import Tables
+from mirlink.names.resolution import (
+    MAX_NAME_LENGTH,
+    REMEMBERED_NAMES,
+    UNKNOWN,
+    Resolution,
+    nearest,
+    one_of,
+)
 
-DISEASE_BRANCHES = ("C", "F03")
+__all__ = ["DiseaseNames", "Vocabulary", "disease_key"]
 
-_FILLERS = frozenset({"of", "the", "unspecific"})
-_BRITISH = re.compile(r"a(?=em[aio]|ediat)|\bo(?=esoph|edem)|(?<=tumo)u|(?<=\bc)o(?=eliac)")
-_PLURAL = re.compile(r"ies$|s$")
-_IDENTIFIER = re.compile(r"(?:mesh[:_ ]?\s*)?([cd]\d{6,9})|(?:do:)?doid[:_ ]?\s*(\d+)")
-_ABBREVIATED = re.compile(r"(.+)\(([A-Z][A-Za-z0-9-]{1,7})\)\s*")
+Vocabulary = Literal["mesh", "ctd", "ontology", "ontology ids", "mondo"]
 
+_Step = tuple[Vocabulary, str, str]
+"""A vocabulary, one of its tables, and the kind of match that it gives."""
 
-@dataclass(frozen=True)
-class Concept:
-    """Synonyms and ids of a heading, or of a narrower concept that has `parents` instead."""
-
-    name: str
-    ids: tuple[str, ...] = ()
-    synonyms: tuple[str, ...] = ()
-    parents: tuple[str, ...] = ()
-
-
-def disease_key(text: str) -> str:
-    """A name without its case, accents, punctuation, plurals, British spelling and word order."""
-    text = text[:MAX_NAME_LENGTH].casefold()
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    words = re.findall(r"[^\W_]+", _BRITISH.sub("", re.sub(r"['’`]s\b", "", text)))
-    singular = (_PLURAL.sub(_singular_ending, word) if len(word) > 4 else word for word in words)
-    return " ".join(sorted(word for word in singular if word not in _FILLERS))
-
-
-def _singular_ending(plural: re.Match[str]) -> str:
-    return "y" if plural[0] == "ies" else ""
-
-
-def read_aliases() -> list[tuple[str, str, list[str]]]:
-    """Rows of the alias table: a name, `is`, `under` or `either`, and what it points to."""
-    with Path(__file__).with_name("disease_aliases.tsv").open(encoding="utf-8") as file:
-        rows = csv.reader((line for line in file if not line.startswith("#")), delimiter="\t")
-        return [
-            (name, relation, targets.split("|"))
-            for names, relation, targets in rows
-            for name in names.split("|")
-        ]
-
-
-def index_diseases(
-    trees: Mapping[str, Sequence[str]],
-    concepts: Iterable[Concept],
-    aliases: Sequence[tuple[str, str, list[str]]],
-) -> dict[str, Any]:
-    """Tables from keys to names. `trees` gives the tree numbers of every MeSH heading."""
-    targeted = {target for _, _, targets in aliases for target in targets}
-    headings = {
-        heading: list(numbers)
-        for heading, numbers in trees.items()
-        if heading in targeted or any(number.startswith(DISEASE_BRANCHES) for number in numbers)
-    }
-    tables: dict[str, dict[str, list[str]]] = {
-        kind: defaultdict(list) for kind in ("heading", "alias", "synonym", "concept", "id")
-    }
-    parents: dict[str, list[str]] = {}
-    for heading in headings:
-        tables["heading"][disease_key(heading)].append(heading)
-    for name, relation, targets in aliases:
-        if relation == "under":
-            parents[name] = targets
-        tables["alias"][disease_key(name)] = [name] if relation == "under" else targets
-    for concept in concepts:
-        name = concept.name
-        if name not in headings:
-            key = disease_key(name)
-            same = tables["heading"].get(key) or tables["alias"].get(key)
-            if same:
-                name = same[0]
-            else:
-                parents[name] = list(concept.parents)
-        for identifier in concept.ids:
-            tables["id"][identifier.lower()].append(name)
-        table = tables["synonym" if name in headings else "concept"]
-        for key in {disease_key(synonym) for synonym in (name, *concept.synonyms)}:
-            if name not in table[key]:
-                table[key].append(name)
-    return {"tables": tables, "trees": headings, "parents": parents}
+_OWN: list[_Step] = [
+    ("mesh", "heading", "heading"),
+    ("mesh", "alias", "alias"),
+    ("mesh", "synonym", "synonym"),
+]
+_COMMON: list[_Step] = [*_OWN, ("ctd", "synonym", "synonym")]
+_EVERY: list[_Step] = [
+    *_COMMON,
+    ("ctd", "concept", "concept"),
+    ("ontology", "label", "synonym"),
+    ("ctd", "concept synonym", "concept"),
+]
+_ABBREVIATIONS: list[_Step] = [("mesh", "abbreviation", ""), ("ctd", "abbreviation", "")]
+_ONTOLOGIES: dict[str, list[Vocabulary]] = {
+    "doid": ["ontology", "ontology ids"],
+    "mondo": ["mondo"],
+    "efo": ["mondo", "ontology ids"],
+}
+_WITH_ABBREVIATION = re.compile(r"(.+)\(([A-Z][A-Za-z0-9-]{1,7})\)\s*")
 
 
 class DiseaseNames:
-    """Resolves names against the tables of `index_diseases`, and knows their hierarchy."""
+    """Resolves names and ids, and knows their hierarchy.
 
-    def __init__(self, index: Mapping[str, Any]) -> None:
-        self._tables: dict[str, dict[str, list[str]]] = index["tables"]
-        self._trees: dict[str, list[str]] = index["trees"]
-        self._parents: dict[str, list[str]] = index["parents"]
+    `load` gives a vocabulary's tables from `disease_index`. It is called only when a look-up
+    reaches that vocabulary, so that the others are neither downloaded nor cited.
+    """
+
+    def __init__(self, load: Callable[[Vocabulary], Tables]) -> None:
+        self._tables = cache(load)
+        self._resolved = lru_cache(REMEMBERED_NAMES)(self._resolve)
 
     @property
     def headings(self) -> list[str]:
-        return list(self._trees)
+        return sorted(self._tables("mesh")["id"].values())
 
     def resolve(self, text: str) -> Resolution:
-        if text in self._trees:
-            return Resolution(text, "heading")
-        if found := _IDENTIFIER.fullmatch(text.strip().lower()):
-            names = self._tables["id"].get(found[1] or f"doid:{found[2]}")
-            return one_of(names, "id") if names else UNKNOWN
-        key = disease_key(text)
-        for match in ("heading", "alias", "synonym", "concept"):
-            if names := self._tables[match].get(key):
-                above = self._parents.get(names[0]) if len(names) == 1 else None
-                return one_of(names, match, f"under {' and '.join(above)}" if above else "")
-        if found := _ABBREVIATED.fullmatch(text[:MAX_NAME_LENGTH]):
-            # "hepatocellular carcinoma (HCC)"; but "lung cancer (SCLC)" narrows the name.
-            whole, short = self.resolve(found[1]), self.resolve(found[2])
-            if whole.name and short.name in ("", whole.name):
-                return whole
-        return UNKNOWN
+        return self._resolved(text)
 
     def suggest(self, text: str) -> tuple[str, ...]:
-        return nearest(disease_key(text), self._spellings, self.meanings)
+        """What the text may abbreviate, then what it is a kind of, or else near spellings."""
+        if (code := identifier(text)).startswith("icd10:"):
+            broader = (self._by_id(code[:end]) for end in range(len(code) - 1, len("icd10:c5"), -1))
+            return next(((one.name,) for one in broader if one.name), ())
+        if code:
+            return ()
+        key = disease_key(text)
+        near = nearest(key, self._spellings, self.meanings)
+        inside = (self._by_key(shorter, _COMMON).name for shorter in shorter_keys(key))
+        specific = sorted(filter(None, inside), key=lambda name: -len(self.ancestors(name)))
+        if near and near[0] in self._closest(key):
+            near, specific = (), [*near, *specific]
+        return tuple(dict.fromkeys([*self._abbreviated(key), *specific[:3], *near]))[:3]
 
     def ancestors(self, name: str) -> dict[str, int]:
-        """A resolved name and all that is broader, each with its least number of steps up."""
-        steps = {name: 0}
-        above = [
-            (self._heading_at[prefix], up)
-            for number in self._trees.get(name, ())
-            for up in range(1, number.count(".") + 1)
-            if (prefix := number.rsplit(".", up)[0]) in self._heading_at
-        ]
-        for parent in self._parents.get(name, ()):
-            above += [(ancestor, up + 1) for ancestor, up in self.ancestors(parent).items()]
-        for ancestor, up in above:
-            steps[ancestor] = min(up, steps.get(ancestor, up))
-        return steps
+        """A resolved name and all that is broader, each with its least number of steps up.
+
+        A label that an earlier release resolved otherwise, as in a saved model, has the ancestors
+        of what it means today. Both names are then no steps away.
+        """
+        if steps := self._tables("mesh")["ancestors"].get(name):
+            return dict(steps)
+        current = self.resolve(name).name
+        if current and current != name:
+            return {name: 0, **self.ancestors(current)}
+        return steps_up(name, map(self.ancestors, self._parents(current)))
 
     @cached_property
     def meanings(self) -> dict[str, str]:
         """The key of each heading, alias and synonym, with the first name it leads to."""
-        order = ("synonym", "alias", "heading")
-        return {key: names[0] for kind in order for key, names in self._tables[kind].items()}
+        return {
+            key: names[0]
+            for vocabulary, table, _ in reversed(_COMMON)
+            for key in self._tables(vocabulary)[table]
+            if (names := self._names_at(key, vocabulary, table))
+        }
 
     @cached_property
     def _spellings(self) -> list[str]:
-        return list(self.meanings)
+        return sorted(self.meanings)
 
-    @cached_property
-    def _heading_at(self) -> dict[str, str]:
-        return {number: name for name, numbers in self._trees.items() for number in numbers}
+    def _closest(self, key: str) -> tuple[str, ...]:
+        return nearest(key, self._spellings, self.meanings, least=90)
+
+    def _resolve(self, text: str) -> Resolution:
+        if text in self._tables("mesh")["ancestors"] and not self._parents(text):
+            return Resolution(text, "heading")
+        if code := identifier(text):
+            return self._by_id(code)
+        key = disease_key(text)
+        found = self._by_wording(key, _EVERY)
+        if text in found.options:  # CTD has some concepts twice, in two spellings
+            return self._one_of([text], "concept")
+        if found.match != "unknown":
+            return found
+        if both := _WITH_ABBREVIATION.fullmatch(text[:MAX_NAME_LENGTH]):
+            return self._by_name_and_abbreviation(*both.groups())
+        if self._abbreviated(key):
+            return Resolution("", "unknown", note="an abbreviation can mean many things")
+        return UNKNOWN
+
+    def _by_name_and_abbreviation(self, name: str, abbreviation: str) -> Resolution:
+        """As in "Hodgkin disease (HD)". But "lung cancer (SCLC)" narrows the name."""
+        whole, short = self.resolve(name), self.resolve(abbreviation).name
+        if not whole.name or short in ("", whole.name):
+            return whole
+        is_its_own = abbreviation[0] == name[0].upper() and whole.name not in self.ancestors(short)
+        return whole if is_its_own else UNKNOWN
+
+    def _by_wording(self, key: str, steps: Sequence[_Step]) -> Resolution:
+        if (found := self._by_key(key, steps)).match != "unknown":
+            return found
+        for keys in other_wordings(key):
+            for vocabulary, table, _ in steps:
+                if names := [one for k in keys for one in self._names_at(k, vocabulary, table)]:
+                    return self._one_of(names, "wording")
+        return UNKNOWN
+
+    def _by_key(self, key: str, steps: Sequence[_Step]) -> Resolution:
+        for vocabulary, table, match in steps:
+            if names := self._names_at(key, vocabulary, table):
+                return self._one_of(names, match)
+        return UNKNOWN
+
+    def _by_id(self, code: str) -> Resolution:
+        scheme, number = code.split(":")
+        if scheme == "mesh":
+            return self._one_of(self._named([number]), "id")
+        names = next(filter(None, self._names_of_id(code, scheme)), [])
+        if not names and scheme == "icd10" and len(number) > 3 and number.endswith("9"):
+            return self._by_id(code[:-1])  # C50.9 is "C50, unspecified"
+        # Ontologies give a disease's code to some of its subtypes too.
+        broadest = [one for one in names if all(one in self.ancestors(other) for other in names)]
+        return self._one_of(broadest or names, "id")
+
+    def _names_of_id(self, code: str, scheme: str) -> Iterator[list[str]]:
+        """What each vocabulary in turn makes of an id."""
+        yield self._tables("mesh")["alias id"].get(code, [])
+        for vocabulary in _ONTOLOGIES.get(scheme, ["ontology ids"]):
+            tables = self._tables(vocabulary)
+            terms = [tables["terms"][term] for term in tables["id"].get(code, ())]
+            yield [name for term in terms for name in self._names_of_term(*term)]
+        if scheme == "omim":
+            yield self._named(self._tables("ctd")["id"].get(code, ()))
+
+    def _names_of_term(self, label: str, mesh_ids: Sequence[str]) -> list[str]:
+        """The label comes first, since the nearest MeSH id may be of a broader disease."""
+        name = self.resolve(label).name
+        return [name] if name else self._named(mesh_ids)
+
+    def _abbreviated(self, key: str) -> list[str]:
+        return [name for step in _ABBREVIATIONS for name in self._names_at(key, *step[:2])]
+
+    def _names_at(self, key: str, vocabulary: Vocabulary, table: str) -> list[str]:
+        found: list[str] = self._tables(vocabulary)[table].get(key, [])
+        return found if vocabulary == "mesh" else self._named(found)
+
+    def _named(self, mesh_ids: Sequence[str]) -> list[str]:
+        """The names of MeSH ids. A concept that is also a heading or an alias takes its name."""
+        names = []
+        for mesh_id in mesh_ids:
+            if mesh_id.startswith("d"):
+                names.append(self._tables("mesh")["id"].get(mesh_id))
+            elif concept := self._tables("ctd")["concepts"].get(mesh_id):
+                key = disease_key(concept[0])
+                same = self._by_key(key, _COMMON).name or self._by_wording(key, _OWN).name
+                names.append(same or concept[0])
+        return list(filter(None, names))
+
+    def _parents(self, name: str) -> list[str]:
+        """Of a resolved name that is no heading."""
+        if not name or name in self._tables("mesh")["ancestors"]:
+            return list(self._tables("mesh")["parents"].get(name, ()))
+        ctd = self._tables("ctd")
+        concepts = (ctd["concepts"][one] for one in ctd["concept"].get(disease_key(name), ()))
+        return self._named(next((above for own, above in concepts if own == name), ()))
+
+    def _one_of(self, names: Sequence[str], match: str) -> Resolution:
+        if not names:
+            return UNKNOWN
+        above = self._parents(names[0]) if len(set(names)) == 1 else None
+        return one_of(names, match, f"under {' and '.join(above)}" if above else "")

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cache, cached_property, lru_cache
 
 from mirlink.names.mirna_index import Locus, Mature, merged_name
 from mirlink.names.mirna_spelling import (
@@ -16,6 +15,7 @@ from mirlink.names.mirna_spelling import (
     plain_name,
     species_of,
 )
+from mirlink.names.packed import Tables
 from mirlink.names.resolution import REMEMBERED_NAMES, UNKNOWN, Resolution, nearest, one_of
 
 __all__ = ["Locus", "Mature", "MirnaNames", "looks_like_mirna"]
@@ -35,11 +35,11 @@ class MirnaNames:
 
     def __init__(
         self,
-        tables: Mapping[str, Any],
+        tables: Tables,
         mirgenedb: Callable[[], tuple[str, Mapping[str, str]]] = lambda: ("", {}),
         species: str = "hsa",
     ) -> None:
-        self._tables, self._mirgenedb, self._species = tables, mirgenedb, species
+        self._tables, self._mirgenedb, self._species = tables, cache(mirgenedb), species
         self._found = lru_cache(REMEMBERED_NAMES)(self._look_up_text)
 
     def resolve(self, text: str) -> Resolution:

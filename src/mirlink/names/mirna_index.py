@@ -1,5 +1,6 @@
 """miRBase's records, and the tables that lead to them from each kind of name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -74,6 +75,15 @@ def index_mirnas(
             for key in (accession.lower(), *(parts.base for parts in _parse_all(names))):
                 tables["withdrawn"][key] = []
     return {**tables, **_index_products(loci, former_names)}
+
+
+def index_genes(precursors: Mapping[str, str]) -> dict[str, str]:
+    """MirGeneDB's genes and their precursors in lower case, each also without its variant."""
+    return {
+        key: precursor.lower()
+        for gene, precursor in precursors.items()
+        for key in (gene.lower(), re.sub(r"-v\d$", "", gene.lower()))
+    }
 
 
 def _index_products(

@@ -98,6 +98,11 @@ def mirna_key(text: str) -> str:
     return f"{species_of(plain) or 'hsa'}-{parts.precursor}" if parts else plain
 
 
+def mentions_arm(text: str) -> bool:
+    """Whether a name is written with an arm, even one that miRBase lacks."""
+    return bool(re.search(r"[35]p|\*|star", plain_name(text)))
+
+
 def species_of(plain: str) -> str:
     """miRBase's code for the species, where the name begins with one."""
     return found[1] if (found := _SPECIES.match(plain)) and found[1] != "micro" else ""

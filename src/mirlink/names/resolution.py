@@ -43,13 +43,16 @@ def one_of(names: Sequence[str], match: str, note: str = "") -> Resolution:
     return Resolution("", "ambiguous", distinct, note)
 
 
-def nearest(text: str, spellings: Sequence[str], meanings: Mapping[str, str]) -> tuple[str, ...]:
-    """The meanings of up to three spellings that are close to the text."""
+def nearest(
+    text: str, spellings: Sequence[str], meanings: Mapping[str, str], least: int = 72
+) -> tuple[str, ...]:
+    """The meanings of up to three spellings that are at least `least` percent like the text."""
     from rapidfuzz import fuzz, process
 
-    found = process.extract(
-        text[:MAX_NAME_LENGTH], spellings, scorer=fuzz.ratio, limit=12, score_cutoff=72
-    )
+    text = text[:MAX_NAME_LENGTH]
+    found = process.extract(text, spellings, scorer=fuzz.ratio, limit=12, score_cutoff=least)
+    # Letters in the wrong order are a likelier slip than wrong letters: "Chron" is "Crohn".
+    found.sort(key=lambda one: -one[1] - fuzz.ratio(sorted(text), sorted(one[0])))
     return tuple(dict.fromkeys(meanings[spelling] for spelling, _, _ in found))[:3]
 
 

@@ -1,24 +1,21 @@
-"""MeSH's tree of diseases, with CTD's and the Disease Ontology's synonyms and ids for it."""
+"""MeSH's headings and tree of diseases, to which the other vocabularies lead."""
 
-import csv
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from mirlink.arrays import Axis, Bools
-from mirlink.names.disease import (
-    DISEASE_BRANCHES,
-    Concept,
-    DiseaseNames,
-    index_diseases,
-    read_aliases,
-)
+from mirlink.names.disease import DiseaseNames, Vocabulary
+from mirlink.names.disease_index import Term, index_headings, read_aliases
+from mirlink.names.packed import Tables, pack, unpack
 from mirlink.sources.base import Source, parsed
+from mirlink.sources.ctd import Ctd
+from mirlink.sources.disease_ontology import DiseaseOntology
 from mirlink.sources.features import Attribute, Feature, Group, Labelled, Neighbours
+from mirlink.sources.mondo import Mondo
+from mirlink.storage.bundle import Bundle
 
 _BRANCHES = ("Neoplasms", "Neoplasms by Site", "Cardiovascular Diseases")
 
@@ -28,7 +25,7 @@ class Mesh(Source):
 
     @cached_property
     def names(self) -> DiseaseNames:
-        return DiseaseNames(self._names)
+        return DiseaseNames(self._vocabulary)
 
     def ancestors_of(self, labels: Labelled) -> list[dict[str, int]]:
         """Each disease and all that is broader, with the steps up to each."""
@@ -36,11 +33,12 @@ class Mesh(Source):
 
     def narrower(self, labels: Labelled) -> Bools:
         """`[i, j]` is true where disease i is a subtype of disease j."""
-        columns = defaultdict(list)
-        for column, name in enumerate(labels.disease_identities):
-            columns[name].append(column)
-        below = np.zeros((len(labels.disease_identities),) * 2, bool)
-        for row, ancestors in enumerate(self.ancestors_of(labels)):
+        columns, every = defaultdict(list), self.ancestors_of(labels)
+        for column, ancestors in enumerate(every):
+            for name in (name for name, up in ancestors.items() if not up):
+                columns[name].append(column)
+        below = np.zeros((len(every),) * 2, bool)
+        for row, ancestors in enumerate(every):
             below[row, [j for name, up in ancestors.items() if up for j in columns[name]]] = True
         return below
 
@@ -56,60 +54,18 @@ class Mesh(Source):
             yield Attribute(branch, Axis.DISEASE, inside, of_partners=branch == "Neoplasms")
 
     @parsed
-    def _names(self) -> dict[str, Any]:
-        trees: dict[str, list[str]] = defaultdict(list)
-        for line in self.content("mesh/mtrees2022.bin").decode().splitlines():
-            heading, number = line.rsplit(";", 1)
-            trees[heading].append(number)
-        ctd = [row for row in self.rows("mesh/CTD_diseases.tsv.gz") if not row[0].startswith("#")]
-        ontology = self.content("mesh/MESHinDO.tsv").decode().splitlines()
-        aliases = read_aliases() if trees else []
-        return index_diseases(trees, _concepts(ctd, ontology, trees), aliases)
+    def _headings(self) -> Bundle:
+        rows = [line.split("\t") for line in self.content().decode().splitlines()]
+        terms = (Term(row[0], row[1], row[2].split("|"), row[3].split("|")) for row in rows)
+        return pack(index_headings(terms, read_aliases() if rows else []))
 
-
-def _concepts(
-    rows: list[list[str]], ontology: Sequence[str], trees: dict[str, list[str]]
-) -> list[Concept]:
-    """Headings, and MeSH's supplementary concepts under them, with ids and synonyms."""
-    headings = {
-        heading
-        for heading, numbers in trees.items()
-        if any(number.startswith(DISEASE_BRANCHES) for number in numbers)
-    }
-    heading_at = {number: heading for heading in headings for number in trees[heading]}
-    concepts: dict[str, Concept] = {}
-    for name, identifier, _, _, _, numbers, _, synonyms, *_ in rows:
-        if identifier.startswith("MESH:D"):
-            # CTD's list is older than the tree: follow a renamed heading by synonym, or by place.
-            names = [name, *filter(None, synonyms.split("|"))]
-            placed = [heading_at.get(number) for number in numbers.split("|")]
-            current = [one for one in (*names, *placed) if one in headings]
-            if current and (name in headings or name not in trees):
-                concepts[identifier] = Concept(str(current[0]), (identifier[5:],), tuple(names))
-    for name, identifier, _, _, above, _, _, synonyms, *_ in rows:
-        if identifier.startswith("MESH:C"):
-            parents = tuple(
-                concepts[one].name
-                for one in above.split("|")
-                if one.startswith("MESH:D") and one in concepts
-            )
-            others = tuple(filter(None, synonyms.split("|")))
-            concepts[identifier] = Concept(name, (identifier[5:],), others, parents)
-    return [*concepts.values(), *_read_ontology(ontology, concepts, headings)]
-
-
-def _read_ontology(
-    lines: Sequence[str], concepts: dict[str, Concept], headings: set[str]
-) -> list[Concept]:
-    by_lower_case = {heading.lower(): heading for heading in headings}
-    found = []
-    for row in csv.DictReader(lines, delimiter="\t"):
-        for identifier in row["xrefs"].replace("|", ",").split(","):
-            identifier = identifier.strip()
-            if identifier in concepts:
-                found.append(
-                    replace(concepts[identifier], ids=(row["id"],), synonyms=(row["label"],))
-                )
-            elif heading := by_lower_case.get(row["label"].lower()):  # newer than CTD's list
-                found.append(Concept(heading, (row["id"], identifier[5:])))
-    return found
+    def _vocabulary(self, name: Vocabulary) -> Tables:
+        source = self.sources.get
+        bundles: dict[Vocabulary, Callable[[], Bundle]] = {
+            "mesh": lambda: self._headings,
+            "ctd": lambda: source(Ctd).index,
+            "ontology": lambda: source(DiseaseOntology).labels,
+            "ontology ids": lambda: source(DiseaseOntology).ids,
+            "mondo": lambda: source(Mondo).ids,
+        }
+        return unpack(bundles[name]())

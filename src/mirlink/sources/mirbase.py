@@ -12,11 +12,12 @@ import numpy as np
 from mirlink.arrays import Axis, Floats
 from mirlink.measures import incidence, sharing
 from mirlink.names.mirna import RODENTS, MirnaNames
-from mirlink.names.mirna_index import Locus, Mature, index_mirnas
+from mirlink.names.mirna_index import Locus, Mature, index_genes, index_mirnas
 from mirlink.names.orthologues import Orthologues, Rodent, match_orthologues
-from mirlink.names.packed import Unpacked, pack
+from mirlink.names.packed import pack, unpack
 from mirlink.sources.base import Source, parsed
 from mirlink.sources.features import Attribute, Feature, Group, Labelled, Neighbours
+from mirlink.sources.mirgenedb import Mirgenedb
 from mirlink.storage.bundle import Bundle
 
 MATURE_LENGTH = 30  # no mature miRNA is longer, and no precursor this short
@@ -47,7 +48,7 @@ class Mirbase(Source):
 
     @cached_property
     def names(self) -> MirnaNames:
-        return MirnaNames(Unpacked(self._names), self._mirgenedb)
+        return MirnaNames(unpack(self._names), self._mirgenedb)
 
     @cached_property
     def orthologues(self) -> Orthologues:
@@ -105,7 +106,8 @@ class Mirbase(Source):
         return tables
 
     def _mirgenedb(self) -> tuple[str, dict[str, str]]:
-        return "MirGeneDB 2.0", {}
+        source = self.sources.get(Mirgenedb)
+        return source.entry().title, index_genes({one.name: one.precursor for one in source.genes})
 
     def _read_former_names(self, species: str) -> dict[str, list[str]]:
         lines = self.content("mirbase/aliases.txt").decode().splitlines()
