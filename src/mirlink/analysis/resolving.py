@@ -4,7 +4,10 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mirlink.names.resolution import Resolution
+from mirlink.names.mirna_spelling import mentions_arm
+from mirlink.names.resolution import Names, Resolution
+from mirlink.sources.access import Sources
+from mirlink.sources.mirbase import Mirbase
 
 MAX_SUGGESTED = 2_000  # a search for near names takes a millisecond, so a long list gets some
 
@@ -30,3 +33,29 @@ def resolutions(
         }
 
     return [row(text) for text in texts]
+
+
+def mirna_resolutions(
+    texts: Sequence[str], sources: Sources, orthologues: bool
+) -> list[dict[str, Any]]:
+    """As `resolutions`, with the arm that each text names, or every product if it names none."""
+    human = sources.mirnas
+    names: Names = sources.get(Mirbase).orthologues if orthologues else human
+
+    def with_products(row: dict[str, Any]) -> dict[str, Any]:
+        found = names.resolve(row["input"])
+        if found.mature:
+            products = [human.product(found.mature)]
+        elif mentions_arm(row["input"]):
+            products = []
+        else:
+            products = human.products(row["input"]) or human.products(found.name)
+        return row | {
+            "mature": "; ".join(one.name for one in products),
+            "accession": "; ".join(one.accession for one in products),
+            "sequence": "; ".join(one.sequence for one in products),
+        }
+
+    distinct = resolutions(list(dict.fromkeys(texts)), names.resolve, names.suggest)
+    rows = {row["input"]: with_products(row) for row in distinct}
+    return [rows[text] for text in texts]

@@ -2,38 +2,98 @@
 
 from collections.abc import Sequence
 
-from mirlink.analysis.resolving import resolutions
-from mirlink.api.options import (
-    check_table_target,
-    delivered,
-)
+from mirlink.analysis.resolving import mirna_resolutions, resolutions
+from mirlink.api.options import check_table_target, delivered, public
+from mirlink.choices import KINDS
 from mirlink.errors import InputError, require_choice
 from mirlink.results.provenance import provenance
 from mirlink.results.result import Result
 from mirlink.sources.access import Sources
+from mirlink.sources.catalogue import entries_with
 from mirlink.storage.files import PathLike
-from mirlink.tables.table import TableSource, read_disease_list, read_mirna_list
+from mirlink.tables.diseases import read_diseases
+from mirlink.tables.mirnas import NameList, read_mirnas
+from mirlink.tables.upload import TableSource
 
 
+@public
 def resolve(
     kind: str,
     name: str | Sequence[str] = (),
     *more_names: str,
     file: "TableSource | None" = None,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    orthologues: bool = False,
     out: PathLike | None = None,
     mirror: PathLike | None = None,
 ) -> Result:
-    """What each name means. `kind` is `mirna` or `disease`; `file` has one name a line."""
-    require_choice("kind", kind := kind.lower(), ("mirna", "disease"))
+    """Say what each miRNA or disease name means.
+
+    Parameters
+    ----------
+    kind
+        `mirna` or `disease`.
+    name
+        One name, or several.
+    *more_names
+        Further names.
+    file
+        A list or table of names, or `-` for standard input.
+    column
+        The file's column of names, by header or number. Default: found from what it holds.
+    sheet
+        The workbook's sheet, by name or number. Default: the first that has such names.
+    orthologues
+        Take a mouse or rat miRNA as the human one that has its mature sequence.
+    out
+        Also write the table to this file.
+    mirror
+        A folder to read source files from, with no network. Default: MIRLINK_MIRROR.
+
+    Returns
+    -------
+    Result
+        A row for each name, in order: `input`, `name`, `match`, `suggestions` and `note`. A miRNA
+        also has the `mature` name, `accession` and `sequence` of the arm that was named, or of
+        each of its products if none was.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.resolve("mirna", "miR-21*")["mature"]
+    ['hsa-miR-21-3p']
+    >>> mirlink.resolve("disease", "NSCLC", "Gliomma")["name"]
+    ['Carcinoma, Non-Small-Cell Lung', '']
+    """
+    require_choice("kind", kind := kind.lower(), KINDS)
+    if orthologues and kind != "mirna":
+        raise InputError("`orthologues` is for miRNAs. Leave it out for diseases.")
     check_table_target(out, file)
-    texts = [*([name] if isinstance(name, str) else name), *more_names]
-    if file is not None:
-        texts += read_mirna_list(file) if kind == "mirna" else read_disease_list(file)
+    listed = _read(kind, file, column, sheet)
+    texts = [*([name] if isinstance(name, str) else name), *more_names, *listed.names]
     if not texts:
-        raise InputError("Give the names to resolve, or --file.")
+        raise InputError("Give the names to resolve, or `file`.")
+    if wrong := [text for text in texts if not isinstance(text, str)]:
+        raise InputError(f"A name must be text, not {wrong[0]!r}. Leave out the empty cells.")
     sources = Sources.at(mirror)
-    names = sources.mirnas if kind == "mirna" else sources.diseases
-    facts = provenance("miRBase 22" if kind == "mirna" else "MeSH 2022", sources.checksums())
-    return delivered(
-        Result(Result.columns_of(resolutions(texts, names.resolve, names.suggest)), facts), out
-    )
+    if kind == "mirna":
+        rows = mirna_resolutions(texts, sources, orthologues)
+    else:
+        rows = resolutions(texts, sources.diseases.resolve, sources.diseases.suggest)
+    read = sources.checksums()
+    facts = provenance(", ".join(entry.title for entry in entries_with(read)), read)
+    return delivered(Result(Result.columns_of(rows), facts, notes=tuple(listed.notes)), out)
+
+
+def _read(
+    kind: str, file: "TableSource | None", column: str | int | None, sheet: str | int | None
+) -> NameList:
+    if file is None:
+        if column is not None or sheet is not None:
+            raise InputError("`column` and `sheet` choose within a file. Give `file` too.")
+        return NameList([], [])
+    if kind == "disease":
+        return read_diseases(file, column, sheet)
+    table = read_mirnas(file, column, sheet)
+    return NameList(table.filled_names, table.notes)
