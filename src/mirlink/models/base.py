@@ -13,21 +13,62 @@ from mirlink.errors import InputError
 
 
 class Settings(BaseModel):
-    """A model's settings: a subclass lists them, with their defaults and bounds."""
+    """A model's settings. A subclass lists them as pydantic fields, with defaults and bounds.
+
+    They cannot change once made. An unknown name or a value out of bounds is refused, and text
+    from the command line becomes the field's type.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> from pydantic import Field
+    >>> class WalkSettings(mirlink.Settings):
+    ...     steps: int = Field(3, ge=1)
+    >>> WalkSettings(steps="5").steps
+    5
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Model(ABC):
-    """Subclass this, and write `fit` and `score`. Draw all randomness from `self.seed`."""
+    """The base of every model. Subclass it, and write `fit` and `score`.
+
+    `evaluate` makes a new instance for each fold, in a new process, and gives it that fold's
+    training dataset. Loading another dataset during the fit is refused.
+
+    Parameters
+    ----------
+    settings
+        An instance of the class's `settings_type`, kept as `self.settings`. Default: its defaults.
+    seed
+        Kept as `self.seed`. Draw all randomness from it, so that a run can be repeated.
+    device
+        Kept as `self.device`, for models that use PyTorch.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> class Paths(mirlink.Model):
+    ...     def fit(self, train):
+    ...         self.known = train.known
+    ...
+    ...     def score(self):
+    ...         return self.known @ self.known.T @ self.known
+    >>> model = Paths()
+    >>> model.fit(mirlink.load_data("example"))
+    >>> model.score().shape
+    (120, 48)
+    """
 
     name: ClassVar[str] = ""
     """As shown in results. The class's own name if empty."""
     settings_type: ClassVar[type[Settings]] = Settings
+    """The subclass of `Settings` that lists this model's settings."""
     search_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
     """The values that `tune` tries for each setting."""
     paper: ClassVar[str] = ""
-    """The paper whose protocol `--protocol published` follows for this model."""
+    """The paper whose protocol `protocol="published"` follows for this model."""
     paper_settings: ClassVar[Mapping[str, Any]] = {}
     """Where that paper's settings differ from the defaults."""
     paper_threshold: ClassVar[float | None] = None
@@ -35,6 +76,7 @@ class Model(ABC):
     max_nodes: ClassVar[int] = MAX_CELLS
     """The most miRNAs and diseases, together, that the model takes."""
     uses_torch: ClassVar[bool] = False
+    """If so, `device` is checked, and the import of PyTorch is left out of a fit's time."""
 
     def __init__(
         self, settings: Settings | None = None, seed: int = 0, device: str = "cpu"
@@ -44,11 +86,18 @@ class Model(ABC):
 
     @abstractmethod
     def fit(self, train: Dataset) -> None:
-        """Learn from this dataset and from nothing else."""
+        """Learn from this dataset and from nothing else.
+
+        `train.known` is the 0/1 matrix, labelled by `train.mirnas` and `train.diseases`.
+        `train.evidence` has the reports, and `mirlink.view(train, NAME)` any similarity.
+        """
 
     @abstractmethod
     def score(self) -> Floats:
-        """A row for each miRNA of the training dataset and a column for each disease."""
+        """A finite score for every pair of the training dataset; higher is more likely.
+
+        The matrix has a row for each miRNA and a column for each disease.
+        """
 
     def score_kinds(self, pairs: Ints) -> Floats | None:
         """Optional: for each flat position, the probability of each of `data.kinds.KINDS`."""

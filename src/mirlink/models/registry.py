@@ -4,18 +4,18 @@ import hashlib
 import importlib
 import inspect
 import logging
-import runpy
+import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError, require_at_least
+from mirlink.loading.guard import loading_refused
 from mirlink.models.base import Model, Settings
+from mirlink.models.plugins import PluginFile
 
 log = logging.getLogger(__name__)
 
@@ -54,20 +54,20 @@ class ModelSpec:
         device: str = "cpu",
     ) -> "ModelSpec":
         found = find_model(model)
-        require_at_least("--seed", seed, 0)
+        require_at_least("`seed`", seed, 0)
         if found.uses_torch and device != "cpu":
             from mirlink.models.neural import check_device
 
             check_device(device)
         spec = cls(found, _checked_settings(found, settings or {}), seed, device)
         if device != "cpu" and spec.is_built_in and not found.uses_torch:
-            log.warning("%s runs on the CPU: --device is for the PyTorch models.", spec.name)
+            log.warning("%s runs on the CPU: `device` is for the PyTorch models.", spec.name)
             return replace(spec, device="cpu")
         return spec
 
     @property
     def name(self) -> str:
-        return self.model.name or self.model.__name__
+        return name_of(self.model)
 
     @property
     def is_built_in(self) -> bool:
@@ -81,11 +81,20 @@ class ModelSpec:
         }
 
     def key(self) -> list[object]:
-        """Identifies the fit. A user's model counts as changed when its file is."""
-        source = b""
-        with suppress(OSError, TypeError):
-            source = b"" if self.is_built_in else Path(inspect.getfile(self.model.fit)).read_bytes()
-        return [self.describe(), self.device, hashlib.sha256(source).hexdigest()]
+        """Identifies the fit of a built-in model. For a plug-in, add its files' stamps."""
+        return [self.describe(), self.device, None if self.is_built_in else self._class_digest()]
+
+    def _class_digest(self) -> str:
+        from mirlink.models.packing import packed
+
+        return hashlib.sha256(packed(self.model)).hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The process that gets a spec may not have imported its plug-in."""
+        from mirlink.models.packing import packed
+
+        content = packed(self.model, self.settings, self.seed, self.device)
+        return _unpacked, (PluginFile.of(self.model), content)
 
     def check(self, train: Dataset) -> None:
         """Refuse data that the model cannot take, before any memory is spent."""
@@ -94,14 +103,35 @@ class ModelSpec:
         if sum(train.shape) > self.model.max_nodes:
             raise InputError(
                 f"{self.name} takes at most {self.model.max_nodes:,} miRNAs and diseases together, "
-                f"and {train.name} has {sum(train.shape):,}. Use --model ensemble, or less data."
+                f"and {train.name} has {sum(train.shape):,}. "
+                'Use `model="ensemble"`, or less data.'
             )
 
     def fit(self, train: Dataset) -> Model:
         self.check(train)
-        model = self.model(self.settings, self.seed, self.device)
-        model.fit(train)
+        with loading_refused(self.name):
+            model = self.model(self.settings, self.seed, self.device)
+            model.fit(train)
         return model
+
+
+def _unpacked(plugin: PluginFile | None, content: bytes) -> ModelSpec:
+    from mirlink.models.packing import unpacked
+
+    return ModelSpec(*unpacked(plugin, content))
+
+
+def name_of(model: type[Model]) -> str:
+    return model.name or model.__name__
+
+
+def source_file(model: object) -> str | None:
+    """The file that holds a user's model, which no output may overwrite."""
+    if isinstance(model, str):
+        return place if (place := model.rpartition(":")[0]).endswith(".py") else None
+    if isinstance(model, type):
+        return getattr(sys.modules.get(model.__module__), "__file__", None)
+    return None
 
 
 def find_model(model: ModelSource) -> type[Model]:
@@ -118,7 +148,7 @@ def _import(name: str) -> object:
     if place:
         try:
             if place.endswith(".py"):
-                return runpy.run_path(place).get(attribute)
+                return getattr(PluginFile.at(place).module(), attribute, None)
             return getattr(importlib.import_module(place), attribute, None)
         except (OSError, ModuleNotFoundError) as error:
             raise InputError(f'Cannot load the model "{name}": {error}.') from error
@@ -138,7 +168,7 @@ def _checked_settings(model: type[Model], given: Mapping[str, Any]) -> Settings:
         return model.settings_type(**given)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = model.name or model.__name__
+        name = name_of(model)
         if fault["type"] == "extra_forbidden":
             known = ", ".join(model.settings_type.model_fields) or "none"
             raise InputError(

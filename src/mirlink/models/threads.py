@@ -14,6 +14,7 @@ MOST_CELLS_AT_ONCE = 12_000_000
 
 thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 """For PyTorch, which is loaded late and has a math library that threadpoolctl does not see."""
+_side_by_side_limit: ContextVar[int | None] = ContextVar("side_by_side_limit", default=None)
 
 
 @contextmanager
@@ -28,6 +29,20 @@ def limited_threads(threads: int) -> Iterator[None]:
         thread_limit.reset(token)
 
 
+@contextmanager
+def one_math_thread(cores: int) -> Iterator[None]:
+    """Only `side_by_side` may use the other cores, so that no figure depends on how many there are.
+
+    A math library's sums, unlike those of items side by side, change with its number of threads.
+    """
+    token = _side_by_side_limit.set(cores)
+    try:
+        with limited_threads(1):
+            yield
+    finally:
+        _side_by_side_limit.reset(token)
+
+
 def side_by_side(
     work: Callable[[Item], Outcome], items: Sequence[Item], cells: int = 1
 ) -> list[Outcome]:
@@ -36,7 +51,7 @@ def side_by_side(
     BLAS's own threads spin, and crawl if a core is busy; they also leave all but the products to
     one core. Items whose matrices have many `cells` go one at a time, to bound the memory.
     """
-    cores = thread_limit.get() or os.cpu_count() or 1
+    cores = _side_by_side_limit.get() or thread_limit.get() or os.cpu_count() or 1
     workers = min(cores, len(items), MOST_CELLS_AT_ONCE // cells)
     if workers <= 1:
         return [work(item) for item in items]
