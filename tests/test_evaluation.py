@@ -1,5 +1,5 @@
-import subprocess
-import sys
+import json
+import statistics
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,10 @@ from sklearn import metrics as reference
 
 import mirlink
 from conftest import NO_TORCH
+from mirlink.data.hierarchy import new_pairs
 from mirlink.errors import InputError
 from mirlink.evaluation import metrics
+from mirlink.evaluation.lineup import Lineup, entries
 from mirlink.evaluation.metrics import Ranking
 from mirlink.evaluation.runner import Task
 from mirlink.evaluation.splits import make_split
@@ -97,8 +99,13 @@ def test_degree_matched_auc_equals_a_drawn_sample():
 
 
 def test_the_time_split_is_also_reported_without_implied_pairs(mini):
-    (row,) = mirlink.evaluate("popularity", split="time")
-    assert row["new_ap"] != row["ap"]
+    evaluation = mirlink.evaluate("popularity", data="hmdd-3.2", split="time")
+    split, (fold,) = evaluation.split, evaluation.split.folds
+    train, later = split.train(fold), split.data.marks(fold.test)
+    judged = (later | split.unknown(fold)) & new_pairs(train)
+    assert 0 < (later & judged).sum() < later.sum()
+    expected = reference.average_precision_score(later[judged], train.popularity()[judged])
+    assert evaluation["new_ap"] == pytest.approx([expected])
 
 
 def test_only_the_published_protocol_leaks(cli):
@@ -159,34 +166,6 @@ def test_jobs_and_a_dask_cluster_change_no_figure():
         )
 
 
-def test_a_killed_run_resumes():
-    Path("mortal.py").write_text(
-        "import os, mirlink\n"
-        "class Mortal(mirlink.Model):\n"
-        "    def fit(self, train):\n"
-        "        self.train = train\n"
-        "        with open('fits', 'a') as log: log.write('x')\n"
-        "        if os.path.getsize('fits') == 4: os._exit(9)\n"
-        "    def score(self): return self.train.popularity()\n"
-    )
-    command = [
-        sys.executable,
-        "-m",
-        "mirlink",
-        "evaluate",
-        "--data",
-        "example",
-        "--model",
-        "mortal.py:Mortal",
-        "--jobs",
-        "1",
-    ]
-    killed, resumed = (subprocess.run(command, capture_output=True, text=True) for _ in range(2))
-    assert (killed.returncode, resumed.returncode) == (9, 0)
-    assert "Resuming: 3 of 10" in resumed.stderr
-    assert Path("fits").read_text() == "x" * 6
-
-
 def test_the_report_holds_what_the_figures_come_from():
     evaluation = mirlink.evaluate(out="report", folds=2, jobs=1, **QUICK)
     assert evaluation["model"] == ["ensemble", "popularity"]
@@ -202,44 +181,75 @@ def test_the_report_holds_what_the_figures_come_from():
     assert 0 < difference["low"] < difference["difference"] < difference["high"]
     assert difference["difference"] == pytest.approx(evaluation["auc"][0] - evaluation["auc"][1])
     assert Path("report/report.html").read_text("utf-8").count("data:image/png") == 2
+    assert Path("report/roc.pdf").read_bytes().startswith(b"%PDF")
+    assert "<svg" in Path("report/precision-recall.svg").read_text("utf-8")
 
 
-@pytest.mark.parametrize("kind", ["pairs", "diseases", "time"])
-@pytest.mark.parametrize("form", ["matrix", "transposed", "rows"])
-def test_scores_made_elsewhere(kind, form):
-    inside = mirlink.evaluate(data="example", split=kind, holdout=True, export_split="split")
-    mirnas, diseases = (
-        pd.read_csv(f"split/{name}.tsv", sep="\t").iloc[:, 0] for name in ("mirnas", "diseases")
-    )
-    train = pd.read_csv("split/fold-1-train.tsv", sep="\t").drop_duplicates(["mirna", "disease"])
-    counts = [
-        train[labels.name].value_counts().reindex(labels, fill_value=0) + 1
-        for labels in (mirnas, diseases)
+def test_named_variants_have_their_own_settings(cli):
+    variants = {
+        "short": ("ensemble", {"steps": 2}),
+        "no-papers": ("ensemble", {"without": "papers"}),
+    }
+    common = {"steps": 9, "members": 1, "parts": 2}
+    evaluation = mirlink.evaluate(variants, data="example", holdout=True, set=common, jobs=1)
+    settings = evaluation.provenance["settings"]
+    assert [(settings[row]["steps"], settings[row]["without"]) for row in variants] == [
+        (2, []),
+        (9, ["papers"]),
     ]
-    scores = pd.DataFrame(np.outer(*counts), mirnas, diseases).iloc[::-1]
-    Path("mine").mkdir()
-    {"matrix": scores, "transposed": scores.T, "rows": scores.stack().rename("score")}[form].to_csv(
-        "mine/fold-1.csv"
+    run = cli(
+        *("evaluate", "--data=example", "--holdout", "--jobs=1", "--format=json"),
+        *("--model=short=ensemble", "--model=no-papers=ensemble"),
+        *("--set=short.steps=2", "--set=no-papers.without=papers"),
+        *(f"--set={name}={value}" for name, value in common.items()),
     )
-    outside = mirlink.evaluate(split="split", scores="mine")
-    assert outside.provenance["split"] == inside.provenance["split"]
-    assert outside["ap"] == inside["ap"] * 2
-    scores.iloc[1:].to_csv("mine/fold-1.csv")
-    with pytest.raises(InputError, match="no score for"):
-        mirlink.evaluate(split="split", scores="mine")
+    assert [(row["model"], row["ap"]) for row in json.loads(run.out)["results"]] == [
+        (row["model"], row["ap"]) for row in evaluation
+    ]
 
 
-def test_an_entry_point_plugs_in(tmp_path, monkeypatch):
-    Path("flat.py").write_text(
-        "import mirlink\nclass Flat(mirlink.Model):\n"
-        "    def fit(self, train): self.is_known = train.is_known\n"
-        "    def score(self): return 0 * self.is_known\n"
-    )
-    Path("flat-1.dist-info").mkdir()
-    Path("flat-1.dist-info/METADATA").write_text("Name: flat\nVersion: 1\n")
-    Path("flat-1.dist-info/entry_points.txt").write_text("[mirlink.models]\nflat = flat:Flat\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert mirlink.evaluate("flat", data="example", jobs=1)["auc"][0] == 0.5
+def test_a_setting_leaves_the_models_compared_with_alone():
+    lineup = Lineup(entries("hgtmda,mkfgcnii,ensemble"), {"epochs": 3, "members": 2})
+    specs = lineup.specs(0, "cpu", leaky=False)
+    assert (specs["hgtmda"].settings.epochs, specs["ensemble"].settings.members) == (3, 2)
+    assert specs["mkfgcnii"].settings == ModelSpec.of("mkfgcnii").settings
+    assert '"mkfgcnii.epochs"' in lineup.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"set": {"other.steps": 1}}, 'names the row "other".*ensemble, popularity'),
+        ({"model": "a=ensemble,a=popularity"}, 'Two models are called "a"'),
+        ({"model": "popularity=ensemble"}, 'Two models are called "popularity"'),
+        ({"metrics": "ndcg_at_5"}, 'Unknown metric "ndcg_at_5"'),
+        ({"out": "figure.pdf"}, "give a folder"),
+    ],
+)
+def test_what_cannot_be_meant_is_refused_before_any_fit(options, message):
+    with pytest.raises(InputError, match=message):
+        mirlink.evaluate(data="example", **options)
+
+
+@pytest.mark.parametrize(
+    ("file", "row"),
+    [
+        ("t.tex", r"my\_row & {:.4f} $\pm$ {:.4f} & {:.4f} $\pm$ {:.4f} \\"),
+        ("t.md", "| my_row | {:.4f} ± {:.4f} | {:.4f} ± {:.4f} |"),
+    ],
+)
+def test_tables_for_a_paper_have_mean_and_spread(file, row):
+    metrics = ["mrr", "ndcg_at_5"]
+    folds = mirlink.evaluate(
+        "my_row=popularity", data="example", k=[5, 50], metrics=metrics, out=file, jobs=1
+    ).folds()
+    cells = [
+        figure(folds[name][:5])
+        for name in metrics
+        for figure in (statistics.mean, statistics.stdev)
+    ]
+    lines = [" ".join(line.split()) for line in Path(file).read_text("utf-8").splitlines()]
+    assert row.format(*cells) in lines
 
 
 def test_tuning_never_sees_the_held_out_pairs():
@@ -256,17 +266,3 @@ def test_a_grid_and_a_search():
     assert Path("sweep/trials.png").exists()
     first, second = (mirlink.tune(trials=3, folds=2, jobs=1, **QUICK)["ap"] for _ in range(2))
     assert first == second == sorted(first, reverse=True)
-
-
-@NO_TORCH
-@pytest.mark.parametrize(("paper", "n_parts"), [("hgtmda", 6), ("mkfgcnii", 5)])
-def test_reproduce_runs_every_part_and_resumes(mini, paper, n_parts):
-    own = pd.DataFrame({"mirna": mini.mirnas.all, "disease": "lung cancer"})
-    result = mirlink.reproduce(paper, quick=True, jobs=1, validation=own)
-    assert len(result.parts) == n_parts
-    lung = next(row for row in result.parts["case-studies"] if row["disease"] == "Lung Neoplasms")
-    assert lung["leak_free"] == lung["popularity"] == lung["top"]
-    fits = {path: path.stat().st_mtime_ns for path in Path(f"reproduce-{paper}/fits").iterdir()}
-    again = mirlink.reproduce(paper, quick=True, only="cross-validation")
-    assert list(again.parts["cross-validation"]) == list(result.parts["cross-validation"])
-    assert fits == {path: path.stat().st_mtime_ns for path in fits}

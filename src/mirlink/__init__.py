@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from mirlink.analysis.predictor import Predictor as Predictor
+    from mirlink.api.evaluator import evaluate_scores as evaluate_scores
     from mirlink.api.lists import annotate as annotate
     from mirlink.api.lists import enrich as enrich
     from mirlink.api.predict import demo as demo
@@ -24,12 +25,13 @@ if TYPE_CHECKING:
     from mirlink.api.predict import trust as trust
     from mirlink.api.reproduce import reproduce as reproduce
     from mirlink.api.research import evaluate as evaluate
-    from mirlink.api.research import tune as tune
     from mirlink.api.resolve import resolve as resolve
     from mirlink.api.shortlist import shortlist as shortlist
     from mirlink.api.sources import clean_data as clean_data
     from mirlink.api.sources import fetch_data as fetch_data
     from mirlink.api.sources import list_data as list_data
+    from mirlink.api.splits import make_split as make_split
+    from mirlink.api.tuning import tune as tune
     from mirlink.data.dataset import Dataset as Dataset
     from mirlink.errors import MirlinkError as MirlinkError
     from mirlink.loading.load import load_data as load_data
@@ -46,7 +48,10 @@ _HOMES = {
     "api.resolve": ["resolve"],
     "api.predict": ["demo", "explain", "methods", "predict", "train", "trust"],
     "api.reproduce": ["reproduce"],
-    "api.research": ["evaluate", "tune"],
+    "api.research": ["evaluate"],
+    "api.evaluator": ["evaluate_scores"],
+    "api.splits": ["make_split"],
+    "api.tuning": ["tune"],
     "api.shortlist": ["shortlist"],
     "api.sources": ["clean_data", "fetch_data", "list_data"],
     "data.dataset": ["Dataset"],

@@ -19,7 +19,13 @@ TESTS = ("matched", "hypergeometric")
 
 SPLITS = ("pairs", "diseases", "mirnas", "time")
 
+CUTOFF_PMID = 27_000_000
+"""Where the time split cuts, unless told otherwise: about spring 2016."""
+
 PROTOCOLS = ("leak-free", "published")
+
+TOP = 20
+"""How many of a disease's best pairs recall and NDCG look at, unless told otherwise."""
 
 METRICS = ("ap", "auc", "recall_at_20")
 

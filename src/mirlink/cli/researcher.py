@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 import mirlink
+from mirlink.choices import CUTOFF_PMID, METRICS, PROTOCOLS, SPLITS, TOP
 from mirlink.cli import shared
 
 _CUTOFF = click.option(
-    "--cutoff-pmid", default=27_000_000, help="The time split trains below this PMID."
+    "--cutoff-pmid", default=CUTOFF_PMID, help="The time split trains below this PMID."
 )
 _OUT = click.option(
     "--out",
@@ -30,35 +31,53 @@ def train(**arguments: Any) -> None:
 
 
 @click.command()
-@click.option("--model", help="Models to compare, joined by commas. Default: ensemble.")
 @click.option(
-    "--split", default="pairs", help="pairs, diseases, mirnas, time, or an exported folder."
+    "--model",
+    multiple=True,
+    help="Models to compare, joined by commas. NAME=MODEL names a row, whose own settings are "
+    "--set NAME.SETTING=VALUE. Default: ensemble.",
 )
+@click.option("--split", default=SPLITS[0], help=f"{', '.join(SPLITS)}, or an exported folder.")
 @click.option("--folds", default=5)
 @click.option("--repeats", default=1)
 @click.option("--holdout", is_flag=True, help="Only the first fold: an 8:2 hold-out.")
 @_CUTOFF
 @click.option(
     "--protocol",
-    type=click.Choice(["leak-free", "published"]),
-    default="leak-free",
+    type=click.Choice(PROTOCOLS),
+    default=PROTOCOLS[0],
     help="published leaks, as the papers do.",
 )
 @click.option("--export-split", metavar="DIR", help="Write the folds here, for other tools.")
 @click.option(
-    "--scores", metavar="DIR", help="Evaluate scores made elsewhere on an exported split."
+    "--scores",
+    metavar="DIR",
+    multiple=True,
+    help="Evaluate scores made elsewhere on an exported split. May be repeated.",
 )
+@click.option(
+    "--k",
+    type=int,
+    multiple=True,
+    default=[TOP],
+    help="The length of a disease's list, for recall and NDCG. May be repeated.",
+)
+@click.option("--metrics", metavar="A,B", help="Show only these metrics, with their intervals.")
 @_OUT
 @shared.form
 @shared.data
 @shared.fit
 @shared.run
-def evaluate(**arguments: Any) -> None:
+def evaluate(model: tuple[str, ...], **arguments: Any) -> None:
     """Compare models with popularity on held-out pairs."""
     is_printed = arguments["format"] == "table"
-    differences = shared.call("evaluate", arguments, to_folder=True).differences()
-    if is_printed and len(differences):
-        click.echo(f"\nPaired differences, with 95% intervals:\n{differences}", err=True)
+    evaluation = shared.call("evaluate", arguments | {"model": ",".join(model)}, to_folder=True)
+    if is_printed and arguments["metrics"]:
+        click.echo(f"\nWith 95% intervals:\n{evaluation.intervals()}", err=True)
+    if is_printed and len(evaluation) > 1:
+        click.echo(
+            f"\nPaired differences, with 95% intervals:\n{evaluation.differences()}", err=True
+        )
 
 
 @click.command()
@@ -71,10 +90,8 @@ def evaluate(**arguments: Any) -> None:
     callback=shared.assignments,
     help="Try every combination of these instead.",
 )
-@click.option("--metric", type=click.Choice(["ap", "auc", "recall_at_20"]), default="ap")
-@click.option(
-    "--split", type=click.Choice(["pairs", "diseases", "mirnas", "time"]), default="pairs"
-)
+@click.option("--metric", type=click.Choice(METRICS), default=METRICS[0])
+@click.option("--split", type=click.Choice(SPLITS), default=SPLITS[0])
 @click.option("--folds", default=3, help="Inner folds.")
 @_CUTOFF
 @_OUT

@@ -1,10 +1,11 @@
 """Several models' outcomes on the same folds, as tables."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from mirlink.evaluation.intervals import Bootstrap, interval
 from mirlink.evaluation.outcome import Outcome
 from mirlink.evaluation.published import LEAK_NOTICE
 from mirlink.evaluation.splits import Split
+from mirlink.results.display import latex, markdown, readable
 from mirlink.results.provenance import provenance
-from mirlink.results.result import Coded, Result
+from mirlink.results.result import Coded, Format, Result
 
 HEADLINE = ("auc", "ap", "recall_at_20")
-_SHOWN = (
-    *HEADLINE,
+_SHOWN_AFTER_HEADLINE = (
+    "mrr",
     "balanced_auc",
     "balanced_ap",
     "disease_ap",
@@ -32,6 +34,17 @@ _SHOWN = (
 )
 
 
+def with_spreads(table: Result) -> Result:
+    """The shown columns, with each mean and its standard deviation as one text."""
+
+    def cell(row: Mapping[str, Any], name: str) -> Any:
+        spread = row.get(f"{name}_sd")
+        return row[name] if spread is None else f"{readable(row[name])} ± {spread:.4f}"
+
+    names = [name for name in table.shown or table.columns if name in table.columns]
+    return Result({name: [cell(row, name) for row in table] for name in names})
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Evaluation(Result):
     """A row for each model: the mean of each metric over the folds, and its spread as `_sd`."""
@@ -39,6 +52,12 @@ class Evaluation(Result):
     split: Split
     outcomes: Mapping[str, Sequence[Outcome]] = field(default_factory=dict)
     leaky: bool = False
+    main_metrics: Sequence[str] = HEADLINE
+    """Those of `intervals` and `differences`, unless they are given others."""
+    own_formats: ClassVar = (
+        Format("md", (".md",), lambda table: markdown(with_spreads(table))),
+        Format("tex", (".tex",), lambda table: latex(with_spreads(table))),
+    )
 
     @classmethod
     def of(
@@ -46,24 +65,45 @@ class Evaluation(Result):
         split: Split,
         outcomes: Mapping[str, Sequence[Outcome]],
         leaky: bool = False,
+        *,
+        metrics: Sequence[str] = (),
+        doubts: Mapping[str, Sequence[str]] | None = None,
+        notes: Sequence[str] = (),
         **facts: Any,
     ) -> "Evaluation":
-        rows = [{"model": model, **summary(own), "leaky": leaky} for model, own in outcomes.items()]
-        data = split.data
+        """`metrics` are the ones to show. `doubts` has the reasons to suspect a model's row."""
+        data, doubts = split.data, {model: own for model, own in (doubts or {}).items() if own}
+        rows = [
+            {"model": model, **summary(own), "leaky": leaky, "suspect": model in doubts}
+            for model, own in outcomes.items()
+        ]
+        headline = [
+            "auc",
+            "ap",
+            *(name for name in rows[0] if re.fullmatch(r"recall_at_\d+", name)),
+        ]
         about = {
             "kind": split.kind,
             "folds": len(split.folds),
             "cutoff_pmid": split.cutoff_pmid,
             "sha256": split.sha256,
         }
+        warnings = [f"SUSPECT: {model}. {' '.join(own)}" for model, own in doubts.items()]
+        absent = [name for name in metrics if all(name not in row for row in rows)]
+        warnings += [f"This data and split give no {name}." for name in absent]
+        metrics = [name for name in metrics if name not in absent]
+        shown = metrics or [*headline, *_SHOWN_AFTER_HEADLINE, "seconds"]
         return cls(
-            Result.columns_of(rows, ["model", *HEADLINE, "balanced_auc", "balanced_ap", "seconds"]),
-            provenance(data.name, data.checksums, split=about, leaky=leaky, **facts),
-            [*data.notes, *[LEAK_NOTICE] * leaky],
-            ["model", *_SHOWN, "seconds", *["leaky"] * leaky],
+            Result.columns_of(rows, ["model", *headline, "balanced_auc", "balanced_ap", "seconds"]),
+            provenance(
+                data.name, data.checksums, split=about, leaky=leaky, suspect=list(doubts), **facts
+            ),
+            [*data.notes, *notes, *warnings, *[LEAK_NOTICE] * leaky],
+            ["model", *shown, *["leaky"] * leaky, *["suspect"] * bool(doubts)],
             split=split,
             outcomes=outcomes,
             leaky=leaky,
+            main_metrics=[name for name in metrics if name != "seconds"] or headline,
         )
 
     def folds(self) -> Result:
@@ -98,7 +138,7 @@ class Evaluation(Result):
     def intervals(self, metrics: str | Sequence[str] = ()) -> Result:
         """Each model's figures with 95% intervals, from resampling whole diseases.
 
-        `metrics` names any metrics of the table. The default is AUC, AP and recall.
+        `metrics` names any metrics of the table. The default is `main_metrics`.
         """
         rows = []
         for metric in self._chosen(metrics):
@@ -112,7 +152,7 @@ class Evaluation(Result):
     def differences(self, metrics: str | Sequence[str] = (), against: str | None = None) -> Result:
         """Each model minus each later one, with a 95% interval from the same resamples of both.
 
-        `metrics` is as for `intervals`. With `against`, every other model is compared with that one.
+        `metrics` is as for `intervals`. `against` names one model to compare all others with.
         """
         pairs = list(combinations(self.outcomes, 2))
         if against is not None:
@@ -172,12 +212,11 @@ class Evaluation(Result):
         return {model: Bootstrap(self.split, own) for model, own in self.outcomes.items()}
 
     def _chosen(self, metrics: str | Sequence[str]) -> list[str]:
-        offered = [name for name in self.columns if f"{name}_sd" in self.columns]
-        offered = [name for name in offered if name != "seconds"]
+        offered = [one for one in self.columns if f"{one}_sd" in self.columns and one != "seconds"]
         chosen = [metrics] if isinstance(metrics, str) else list(metrics)
         for metric in chosen:
             require_choice("metric", metric, offered)
-        return chosen or ["auc", "ap", *(one for one in offered if one.startswith("recall_at_"))]
+        return chosen or list(self.main_metrics)
 
     def _figures(self, metric: str) -> dict[str, float]:
         """Of the models that have the metric."""
@@ -190,6 +229,7 @@ class Evaluation(Result):
                 [*names, "leaky"] if not rows else names,
             ),
             self.provenance,
+            shown=[*names, *["leaky"] * self.leaky] if names else (),
         )
 
 

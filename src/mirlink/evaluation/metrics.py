@@ -1,13 +1,13 @@
 """Ranking metrics. Tied scores count as chance would have them."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
+from mirlink.choices import TOP as TOP
 
-TOP = 20
-_SIDES = ("left", "right")
+_SIDES: Final = ("left", "right")
 
 
 class Ranking:
@@ -70,7 +70,7 @@ class Ranking:
 class Mean(NamedTuple):
     """A mean, kept as each disease's sum and count so that diseases can be resampled."""
 
-    sums: Floats
+    sums: Array
     counts: Floats
 
     def value(self) -> float:

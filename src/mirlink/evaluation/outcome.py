@@ -1,7 +1,7 @@
 """Judge one model's scores on one fold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,21 @@ from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 from mirlink.data.hierarchy import new_pairs
 from mirlink.data.kinds import CAUSAL, UP, KindLabels, has_kinds, kind_labels
+from mirlink.errors import require_at_least, require_choice
 from mirlink.evaluation import metrics
+from mirlink.evaluation.footprint import Footprint
 from mirlink.evaluation.metrics import TOP, DiseaseRankings, Mean, Ranking
 from mirlink.evaluation.splits import Fold, Split
 from mirlink.models.base import Model
 from mirlink.storage.bundle import Bundle, nest
 
 CALLED_SHARE = 0.1
+MOST_KEPT_SCORES = 250_000_000
+_METRICS = (
+    "auc ap mrr disease_ap degree_matched_auc balanced_auc balanced_ap accuracy precision recall f1"
+    " independent_auc independent_ap new_auc new_ap class_top1 direction_auc direction_accuracy"
+    " causal_auc causal_accuracy seconds"
+).split()
 DEGREE_BANDS = {"0": 0, "1-2": 1, "3-9": 3, "10-29": 10, "30+": 30}
 
 
@@ -28,13 +36,32 @@ class Outcome:
     metrics: dict[str, float]
     strata: list[dict[str, Any]]
     arrays: dict[str, Array]
+    footprint: Footprint = field(default_factory=Footprint)
 
     def to_bundle(self) -> Bundle:
-        return Bundle({"metrics": self.metrics, "strata": self.strata}, self.arrays)
+        facts = {"metrics": self.metrics, "strata": self.strata}
+        return Bundle(facts | {"footprint": asdict(self.footprint)}, self.arrays)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "Outcome":
-        return cls(**bundle.facts, arrays=bundle.arrays)
+        facts = bundle.facts
+        return cls(
+            facts["metrics"], facts["strata"], bundle.arrays, Footprint(**facts["footprint"])
+        )
+
+
+def n_folds_with_scores(split: Split, n_models: int) -> int:
+    """How many of the first folds keep their whole score matrices, for intervals."""
+    return max(1, MOST_KEPT_SCORES // (n_models * split.data.is_known.size))
+
+
+def check_metrics(metrics: Sequence[str], k: Sequence[int]) -> None:
+    """Refuse, before anything is fitted, a name that no outcome could have."""
+    for top in k:
+        require_at_least("`k`", top, 1)
+    at_k = [f"{name}_at_{top}" for name in ("recall", "ndcg", "new_recall") for top in k]
+    for metric in metrics:
+        require_choice("metric", metric, [*_METRICS, *at_k])
 
 
 def blind_threshold(scores: Floats, train: Dataset) -> float:
@@ -51,6 +78,7 @@ def judge(
     *,
     kinds: Floats | None = None,
     k: Sequence[int] = (TOP,),
+    keeps_scores: bool = True,
 ) -> Outcome:
     """`kinds` has the probability of each kind of link, for each test pair."""
     flat, positives, unknown = scores.reshape(-1), split.data.marks(fold.test), split.unknown(fold)
@@ -66,7 +94,6 @@ def judge(
         **balanced.at(threshold),
     }
     arrays = {
-        "scores": scores,
         "score": flat[fold.test],
         "sample_score": flat[fold.sample],
         "auc": ranking.shares_below(),
@@ -74,6 +101,8 @@ def judge(
         "curve": ranking.curve(),
         "balanced_curve": balanced.curve(),
     }
+    if keeps_scores:
+        arrays["scores"] = scores
     if threshold is not None:
         arrays["threshold"] = np.array([threshold])
     if len(fold.aside):
@@ -105,13 +134,9 @@ def _means(rankings: DiseaseRankings, k: Sequence[int]) -> dict[str, Mean]:
     }
 
 
-def guess_kinds(model: Model, train: Dataset, held_out: Ints) -> Floats | None:
-    """None, unless the data has kinds and the model guesses them."""
-    return model.score_kinds(held_out) if has_kinds(train) else None
-
-
 def judge_kinds(model: Model, train: Dataset, full: Dataset, held_out: Ints) -> dict[str, float]:
-    guesses = guess_kinds(model, train, held_out)
+    """Nothing, unless the data has kinds and the model guesses them."""
+    guesses = model.score_kinds(held_out) if has_kinds(train) else None
     return {} if guesses is None else kind_metrics(kind_labels(full).of(held_out), guesses)
 
 

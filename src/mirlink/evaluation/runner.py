@@ -1,12 +1,12 @@
 """Run fits in parallel, saving each as it ends, so that a killed run resumes."""
 
 import logging
+import os
 import threading
-import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,14 @@ from tqdm import tqdm
 
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError, needs_extra, require_at_least
-from mirlink.evaluation.outcome import Outcome, blind_threshold, guess_kinds, judge
+from mirlink.evaluation.fits import exit_with, fit_and_score
+from mirlink.evaluation.footprint import library_versions
+from mirlink.evaluation.metrics import TOP
+from mirlink.evaluation.outcome import Outcome, blind_threshold, judge
 from mirlink.evaluation.published import with_leak
 from mirlink.evaluation.splits import Split
-from mirlink.models.base import checked_scores
-from mirlink.models.neural import require_torch
 from mirlink.models.registry import ModelSpec
-from mirlink.models.threads import limited_threads
+from mirlink.models.threads import one_math_thread
 from mirlink.storage.bundle import Bundle
 from mirlink.storage.cache import entry_path
 
@@ -44,6 +45,9 @@ class Task:
     """Of a leaky task: the paper's, or None for the best on the test pairs."""
     keeps_threshold: bool = False
     """Use that threshold without the leak too, so that only the leak differs."""
+    k: Sequence[int] = (TOP,)
+    keeps_scores: bool = True
+    """Intervals need them."""
 
     def checkpoint(self, folder: Path | None) -> Path:
         key = [
@@ -51,9 +55,8 @@ class Task:
             self.split.data.digest,
             self.fold,
             self.spec.key(),
-            self.leaky,
-            self.threshold,
-            self.keeps_threshold,
+            library_versions(self.spec.model.uses_torch),
+            [self.leaky, self.threshold, self.keeps_threshold, self.k, self.keeps_scores],
         ]
         path = entry_path("evaluation", "fold", key)
         return folder / path.name if folder else path
@@ -63,30 +66,33 @@ class Task:
         train = self.split.train(fold)
         if not self.leaky:
             return train
+        assert not self.split.is_neutral, "the papers' leaked matrices are in the papers' order"
         return with_leak(
             train, self.split.data, np.r_[fold.test, fold.sample, fold.aside, fold.aside_sample]
         )
 
     def run(self) -> Outcome:
         fold, train = self.split.folds[self.fold], self.train()
-        if self.spec.model.uses_torch:
-            require_torch()  # its import is no part of the fit's time
-        started = time.perf_counter()
-        model = self.spec.fit(train)
-        scores = checked_scores(model, train)
-        seconds = time.perf_counter() - started
-        threshold = (
-            self.threshold if self.leaky or self.keeps_threshold else blind_threshold(scores, train)
+        fit = fit_and_score(self.spec, train, fold.test)
+        as_published = self.leaky or self.keeps_threshold
+        threshold = self.threshold if as_published else blind_threshold(fit.scores, train)
+        outcome = judge(
+            self.split,
+            fold,
+            train,
+            fit.scores,
+            threshold,
+            kinds=fit.kinds,
+            k=self.k,
+            keeps_scores=self.keeps_scores,
         )
-        kinds = guess_kinds(model, train, fold.test)
-        outcome = judge(self.split, fold, train, scores, threshold, kinds=kinds)
-        outcome.metrics["seconds"] = seconds
-        return outcome
+        outcome.metrics["seconds"] = fit.seconds
+        return replace(outcome, footprint=fit.footprint)
 
 
 @dataclass(frozen=True)
 class Runner:
-    """`jobs` processes (default: one a core), or the Dask cluster at `scheduler`.
+    """Runs on `jobs` cores (default: all), or the Dask cluster at `scheduler`.
 
     Finished folds stay in `keep` if it is given; otherwise in the cache, until the run ends.
     """
@@ -95,10 +101,35 @@ class Runner:
     scheduler: str | None = None
     keep: Path | None = None
 
-    def run(self, tasks: Sequence[Task], n_folds: int | None = None) -> list[Outcome]:
-        """Sums depend on the number of threads, so that follows `n_folds`, never `jobs`."""
+    def compare(
+        self,
+        specs: Mapping[str, ModelSpec],
+        split: Split,
+        leaky: bool,
+        k: Sequence[int],
+        n_kept: int,
+    ) -> dict[str, list[Outcome]]:
+        """Each model's outcome on each fold. The first `n_kept` folds keep their scores."""
+        folds = range(len(split.folds))
+        tasks = [
+            Task(
+                split,
+                fold,
+                spec,
+                leaky,
+                spec.model.paper_threshold,
+                k=k,
+                keeps_scores=fold < n_kept,
+            )
+            for spec in specs.values()
+            for fold in folds
+        ]
+        outcomes = iter(self.run(tasks))
+        return {name: [next(outcomes) for _ in folds] for name in specs}
+
+    def run(self, tasks: Sequence[Task]) -> list[Outcome]:
         if self.jobs is not None:
-            require_at_least("--jobs", self.jobs, 1)
+            require_at_least("`jobs`", self.jobs, 1)
         for task in tasks:
             task.spec.check(task.split.data)
         paths = [task.checkpoint(self.keep) for task in tasks]
@@ -106,10 +137,13 @@ class Runner:
         waiting = {path: task for path, task in zip(paths, tasks, strict=True) if path not in done}
         if done and waiting:
             log.info("Resuming: %d of %d fits are done.", len(done), len(done) + len(waiting))
-        threads = max(1, joblib.cpu_count() // (n_folds or len(tasks[0].split.folds)))
+        cores = min(self.jobs or joblib.cpu_count(), joblib.cpu_count())
+        # Popularity is done at once, and so takes no core from the others.
+        n_slow = sum(task.spec.name != "popularity" for task in waiting.values()) or len(waiting)
+        threads = max(1, cores // max(1, n_slow))
         calls = [joblib.delayed(_run)(path, task, threads) for path, task in waiting.items()]
         quiet = not log.isEnabledFor(logging.INFO)
-        with self._pool(len(calls), threads) as parallel:
+        with self._pool(max(1, min(cores // threads, len(calls)))) as parallel:
             for path, outcome in tqdm(
                 parallel(calls),
                 "Fits",
@@ -122,6 +156,7 @@ class Runner:
                 done[path] = outcome
                 with suppress(OSError):  # without room for checkpoints, the run itself can go on
                     outcome.to_bundle().save(path)
+        _check_one_version(list(done.values()))
         if not self.keep:
             for path in done:
                 with suppress(OSError):
@@ -129,16 +164,17 @@ class Runner:
         return [done[path] for path in paths]
 
     @contextmanager
-    def _pool(self, n_calls: int, threads: int) -> Iterator[Any]:
+    def _pool(self, n_processes: int) -> Iterator[Any]:
         options = {"return_as": "generator_unordered", "batch_size": 1, "max_nbytes": None}
         if not self.scheduler:
-            room = joblib.cpu_count() // threads
             with warnings.catch_warnings():
                 # joblib takes the import of PyTorch for a leak, and restarts the worker unharmed.
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-                yield joblib.Parallel(max(1, min(self.jobs or room, room, n_calls)), **options)
+                yield joblib.Parallel(
+                    n_processes, initializer=exit_with, initargs=(os.getpid(),), **options
+                )
             return
-        with needs_extra("cluster", "--scheduler"):
+        with needs_extra("cluster", "`scheduler`"):
             from distributed import Client
         try:
             client = Client(self.scheduler, timeout=5)  # type: ignore[no-untyped-call]
@@ -153,9 +189,22 @@ class Runner:
 def _saved(paths: Sequence[Path]) -> Iterator[tuple[Path, Outcome]]:
     for path in paths:
         with suppress(InputError, OSError):
-            yield path, Outcome.from_bundle(Bundle.load(path))
+            outcome = Outcome.from_bundle(Bundle.load(path))
+            if outcome.footprint.is_current():
+                yield path, outcome
+
+
+def _check_one_version(outcomes: Sequence[Outcome]) -> None:
+    seen: dict[str, str] = {}
+    for outcome in outcomes:
+        for file, stamp in outcome.footprint.code.items():
+            if seen.setdefault(file, stamp) != stamp:
+                raise InputError(
+                    f'"{file}" changed during the run, so the folds come from different code. '
+                    "Run again: only the folds of the old code are fitted anew."
+                )
 
 
 def _run(path: Path, task: Task, threads: int) -> tuple[Path, Outcome]:
-    with _ONE_AT_A_TIME, limited_threads(threads):
+    with _ONE_AT_A_TIME, one_math_thread(threads):
         return path, task.run()

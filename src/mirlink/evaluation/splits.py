@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mirlink.arrays import Bools, Ints
+from mirlink.choices import CUTOFF_PMID, SPLITS
 from mirlink.data.dataset import Dataset
 from mirlink.data.twins import deal_pairs, twin_groups
 from mirlink.errors import InputError, require_at_least, require_choice
@@ -14,8 +15,6 @@ from mirlink.evaluation.neutral import in_neutral_order
 from mirlink.similarity.views import family_groups
 from mirlink.storage.cache import digest
 
-SPLITS = ("pairs", "diseases", "mirnas", "time")
-CUTOFF_PMID = 27_000_000
 MAX_FOLDS = 500
 
 
@@ -56,12 +55,22 @@ class Fold:
         return {name: own for name, own in parts.items() if not (judges_all and "unjudged" in name)}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Split:
+    """Folds of a dataset: what each hides from training, and what it tests.
+
+    `data` is the whole dataset, so never fit on it. Fit on each of `training_sets()`.
+    """
+
     kind: str
     data: Dataset
     folds: tuple[Fold, ...]
     cutoff_pmid: int | None = None
+    is_neutral: bool = False
+    """Whether it was made with sorted labels and twins together, unlike the papers' folds."""
+
+    def __repr__(self) -> str:
+        return f"<Split of {self.data.name} by {self.kind}: {len(self.folds)} fold(s)>"
 
     @cached_property
     def sha256(self) -> str:
@@ -71,6 +80,10 @@ class Split:
         return digest(
             [self.kind, self.cutoff_pmid, data.mirnas, data.diseases], data.is_known, *arrays
         )
+
+    def training_sets(self) -> Iterator[Dataset]:
+        """Each fold's training dataset, in order."""
+        return map(self.train, self.folds)
 
     def train(self, fold: Fold) -> Dataset:
         data = self.data
@@ -119,9 +132,9 @@ def make_split(
     published = published or set_aside
     data = data if published else in_neutral_order(data)
     if kind == "time":
-        split = _by_time(data, cutoff_pmid)
-        return replace(split, folds=(_with_samples(split, split.folds[0], rng),))
-    split, made = Split(kind, data, ()), []
+        split = replace(_by_time(data, cutoff_pmid), is_neutral=not published)
+        return replace(split, folds=(with_samples(split, split.folds[0], rng),))
+    split, made = Split(kind, data, (), is_neutral=not published), []
     for _ in range(repeats):
         if kind != "pairs":
             dealt = _by_labels(data, kind, folds, published, rng)
@@ -129,7 +142,7 @@ def make_split(
             dealt = _as_published(data, folds, set_aside, rng)
         else:
             dealt = (_hiding(data, pairs) for pairs in deal_pairs(data, folds, rng))
-        made += [_with_samples(split, fold, rng) for fold in dealt][: 1 if holdout else None]
+        made += [with_samples(split, fold, rng) for fold in dealt][: 1 if holdout else None]
     return replace(split, folds=tuple(made))
 
 
@@ -194,7 +207,7 @@ def _by_time(data: Dataset, cutoff: int) -> Split:
     return Split("time", seen, (Fold(test),), cutoff)
 
 
-def _with_samples(split: Split, fold: Fold, rng: np.random.Generator) -> Fold:
+def with_samples(split: Split, fold: Fold, rng: np.random.Generator) -> Fold:
     unknown = np.flatnonzero(split.unknown(fold))
     if not len(fold.test) or not len(unknown):
         lack = "unknown pair to rank against" if len(fold.test) else "pair to test"

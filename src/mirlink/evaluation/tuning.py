@@ -52,7 +52,11 @@ class Search:
         """A row for each trial: its settings, and its metrics on the inner folds."""
         n_folds, specs = len(self.split.folds), [self.with_settings(values) for values in trials]
         outcomes = self.runner.run(
-            [Task(self.split, fold, one) for one in specs for fold in range(n_folds)]
+            [
+                Task(self.split, fold, one, keeps_scores=False)
+                for one in specs
+                for fold in range(n_folds)
+            ]
         )
         rows = []
         for index, (values, spec) in enumerate(zip(trials, specs, strict=True)):
@@ -78,7 +82,7 @@ class Search:
     ) -> Iterator[dict[str, Any]]:
         """The first trial is the model as given, so the best is never worse on the inner folds."""
         _check_count(n_trials)
-        with needs_extra("tune", "Searching without --grid"):
+        with needs_extra("tune", "Searching without `grid`"):
             import optuna
 
         optuna.logging.set_verbosity(optuna.logging.WARNING)

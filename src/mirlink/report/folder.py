@@ -5,17 +5,16 @@ import json
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.figure import Figure
 
+from mirlink.choices import PLOT_FORMATS
+from mirlink.evaluation.comparison import Evaluation, with_spreads
 from mirlink.report import plots
-from mirlink.results.formats import readable
+from mirlink.results.display import readable
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike, write_whole
-
-if TYPE_CHECKING:
-    from mirlink.evaluation.comparison import Evaluation
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2b2d }
@@ -44,18 +43,21 @@ class ReportFolder:
         """A table without a heading is written, but not shown."""
         table.save(self.folder / f"{name}.tsv")
         if heading:
-            names = [one for one in table.shown or table.columns if one in table.columns]
-            head = "".join(f"<th>{escape(one)}</th>" for one in names)
+            shown = with_spreads(table)
+            head = "".join(f"<th>{escape(name)}</th>" for name in shown.columns)
             body = "".join(
-                "<tr>" + "".join(f"<td>{escape(_cell(row, one))}</td>" for one in names) + "</tr>"
-                for row in table
+                "<tr>"
+                + "".join(f"<td>{escape(readable(one))}</td>" for one in row.values())
+                + "</tr>"
+                for row in shown
             )
             self._parts.append(f"<h2>{escape(heading)}</h2><table><tr>{head}</tr>{body}</table>")
 
     def figure(self, name: str, figure: Figure) -> None:
-        image = plots.image(figure)
-        write_whole(self.folder / f"{name}.png", image)
-        address = f"data:image/png;base64,{base64.b64encode(image).decode()}"
+        images = {form: plots.image(figure, form) for form in PLOT_FORMATS}
+        for form, image in images.items():
+            write_whole(self.folder / f"{name}.{form}", image)
+        address = f"data:image/png;base64,{base64.b64encode(images['png']).decode()}"
         self._parts.append(f'<img alt="{escape(name)}" src="{address}">')
 
     def finish(self, provenance: Mapping[str, Any]) -> None:
@@ -65,12 +67,15 @@ class ReportFolder:
         write_whole(self.folder / "report.html", page.encode())
 
 
-def write_evaluation(evaluation: "Evaluation", folder: PathLike) -> None:
+def write_evaluation(evaluation: Evaluation, folder: PathLike) -> None:
     split = evaluation.split
     report = ReportFolder(folder, f"{split.data.name}, {split.kind} split", evaluation.notes)
     report.table(
         "summary", evaluation, f"Mean and standard deviation over {len(split.folds)} fold(s)"
     )
+    for form in ("md", "tex"):
+        evaluation.save(report.folder / f"summary.{form}")
+    report.table("intervals", evaluation.intervals(), "With 95% intervals")
     report.figure("roc", plots.curves([evaluation], "auc"))
     report.figure("precision-recall", plots.curves([evaluation], "ap"))
     report.table("differences", evaluation.differences(), "Paired differences, with 95% intervals")
@@ -92,8 +97,3 @@ def write_tuning(
     )
     report.table("trials", trials, "Trials, on the inner folds")
     report.finish(trials.provenance)
-
-
-def _cell(row: Mapping[str, Any], name: str) -> str:
-    spread = row.get(f"{name}_sd")
-    return readable(row[name]) + ("" if spread is None else f" ± {spread:.3f}")
