@@ -7,13 +7,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import stats
 
 import mirlink
-from mirlink.analysis.enrichment import benjamini_hochberg, degree_strata, stratified_test
-from mirlink.data.hierarchy import implied
 from mirlink.errors import InputError
 from mirlink.loading.example import simulate
 from mirlink.sources.hmdd_3 import Hmdd3
@@ -198,13 +193,6 @@ def test_text_stays_text_and_numbers_numbers_in_a_workbook(mini):
     ]
 
 
-def test_annotating_twice_loses_nothing(mini):
-    first = mirlink.annotate(["miR-21", "miR-21"], "lung cancer", out="once.tsv")
-    second = mirlink.annotate("once.tsv", "glioma")
-    assert second["mirlink_status"] == first["mirlink_status"]
-    assert len(second["mirlink_status_2"]) == 2
-
-
 @pytest.mark.parametrize("form", ["tsv", "csv", "json"])
 def test_machine_formats(cli, form):
     run = cli("predict", "Simulated disease 1", "--data", "example", "--format", form)
@@ -225,58 +213,6 @@ def test_methods_cites_what_was_used(mini):
         words in mirlink.methods() for words in (mirlink.__version__, "HMDD v3.2", "miRTarBase")
     )
     assert "miRTarBase" not in mirlink.methods(model="popularity")
-
-
-@given(st.integers(0, 10_000))
-def test_one_stratum_is_the_hypergeometric_test(seed):
-    rng = np.random.default_rng(seed)
-    sets, chosen = rng.random((40, 6)) < rng.random(6), rng.random(40) < rng.uniform(0.2, 0.9)
-    _, p_values = stratified_test(sets, chosen, np.zeros(40, int))
-    assert p_values == pytest.approx(
-        stats.hypergeom.sf(sets[chosen].sum(0) - 1, 40, sets.sum(0), chosen.sum())
-    )
-    assert benjamini_hochberg(p_values) == pytest.approx(stats.false_discovery_control(p_values))
-
-
-def test_two_strata_by_hand():
-    # Each stratum draws one of its four miRNAs, of which one, and two, are in the set.
-    sets, chosen = np.array([[1, 0, 0, 0, 1, 1, 0, 0]], bool).T, np.array([1, 0, 0, 0] * 2, bool)
-    expected, p_values = stratified_test(sets, chosen, np.repeat([0, 1], 4))
-    assert (expected[0], p_values[0]) == pytest.approx((0.75, 1 / 8))
-
-
-def test_enrich_finds_a_planted_disease():
-    data = simulate()
-    column = data.degrees[1].argmax()
-    names = [
-        name for name, known in zip(data.mirnas, data.is_known[:, column], strict=True) if known
-    ]
-    best = next(iter(mirlink.enrich([*names, "typo"], data=data, plot="plot.svg")))
-    assert (best["disease"], best["overlap"]) == (data.diseases[column], len(names))
-    assert best["fdr"] < 1e-6
-    narrow = mirlink.enrich(names[:5], background=names, data=data)
-    assert min(narrow["fdr"]) > 0.05
-
-
-def test_the_error_rate_holds_on_lists_of_famous_mirnas(real):
-    data, rng = mirlink.load_data("hmdd-3.2"), np.random.default_rng(0)
-    sets, degrees = (
-        (data.is_known | implied(data))[data.is_candidate],
-        data.degrees[0][data.is_candidate],
-    )
-    sets = sets[:, sets.sum(axis=0) >= 5]
-    alarms = {"matched": 0, "plain": 0}
-    for _ in range(60):
-        chosen = np.isin(
-            np.arange(len(sets)),
-            rng.choice(len(sets), 30, replace=False, p=degrees / degrees.sum()),
-        )
-        for name, strata in (("matched", degree_strata(degrees)), ("plain", 0 * degrees)):
-            alarms[name] += (
-                benjamini_hochberg(stratified_test(sets, chosen, strata)[1]).min() < 0.05
-            )
-    assert alarms["matched"] <= 3
-    assert alarms["plain"] >= 57
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,11 @@ KINDS = ("mirna", "disease")
 
 SORTS = ("score", "specificity")
 
-TESTS = ("matched", "hypergeometric")
+TESTS = ("matched", "ranked", "hypergeometric")
+
+DIRECTIONS = ("both", "up", "down")
+
+SAMPLES = ("tissue", "circulation")
 
 SPLITS = ("pairs", "diseases", "mirnas", "time")
 

@@ -10,29 +10,93 @@ import numpy as np
 from mirlink.analysis import pairs
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.resolving import resolutions
+from mirlink.analysis.understanding import TableResult, choices_made, understand
+from mirlink.data.dataset import Dataset
+from mirlink.data.lookup import Labels
 from mirlink.names.resolution import Resolution
 from mirlink.results.result import Result
-from mirlink.tables.headers import as_number, header_key
-from mirlink.tables.mirnas import some
-from mirlink.tables.table import Table
+from mirlink.sources.tissue_atlas import TissueAtlas
+from mirlink.tables.changes import Changes
+from mirlink.tables.experiment import Experiment
+from mirlink.tables.mirnas import OWN_PREFIX, some
 
-ARM_NOTE = "HMDD does not tell the -5p arm from the -3p: both arms of a miRNA get the same answer."
-_SHOWN = ("mirna", "status", "score", "hit_rate", "papers", "reported_direction", "agrees", "note")
+_REPORTED = {"tissue": "reported_direction", "circulation": "circulation_direction"}
+_SHOWN = ("mirna", "status", "score", "hit_rate", "papers")
 
 
-def annotate_table(predictor: Predictor, table: Table, column: int, disease: str) -> Result:
-    names = table.cells(column)
+def annotate_table(
+    predictor: Predictor,
+    experiment: Experiment,
+    disease: str,
+    sample: str | None = None,
+    orthologues: bool = False,
+) -> TableResult:
+    table, column, names = experiment.table, experiment.mirnas.column, experiment.mirnas.names
     predictor = predictor.including(diseases=[disease])
     place = predictor.diseases.require(disease)[0]
-    predictor = predictor.including(names)
-    data, labels = predictor.data, predictor.mirnas
+    labels = Labels.mirnas(predictor.data, orthologues=orthologues)
+    understood = understand(experiment, labels, sample)
+    predictor = predictor.including(labels.missing(names))
+    data = predictor.data
+
+    added = _described(predictor, Labels.mirnas(data, orthologues=orthologues), names, place)
+    notes = [
+        *data.notes,
+        *understood.notes,
+        _summary(added["status"], names, data.diseases[place]),
+        *_arm_notes(added),
+    ]
+    reported = _REPORTED[understood.sample]
+    if changes := experiment.changes:
+        added |= _measured(changes)
+        if reported in added and changes.direction.any():
+            added["agrees"] = _agreement(changes, added[reported], added.get("arm"))
+            fluid = None if sample else experiment.body_fluid()
+            why = f', since the table says "{fluid}"' if fluid else ""
+            notes.append(
+                f"{OWN_PREFIX}agrees takes your significant rows as disease over control, and "
+                f"compares them with reports from {understood.sample}{why}: choose with `sample`."
+            )
+    added |= {name: added.pop(name) for name in ("suggestions", "note")}
+    if data.unseen[1][place]:
+        notes.append(pairs.UNSEEN_NOTE.format(data.diseases[place], data.name))
+
+    header = table.header or [
+        "input" if index == column else f"column_{index + 1}" for index in range(table.width)
+    ]
+    keys = _distinct(
+        str(one) or ("input" if index == column else "unnamed") for index, one in enumerate(header)
+    )
+    columns = dict(zip(keys, map(list, zip(*table.rows, strict=True)), strict=True))
+    shown = [name for name in (*_SHOWN, reported, "agrees", "note") if name in added]
+    change = understood.change_column
+    return TableResult(
+        columns | {OWN_PREFIX + name: values for name, values in added.items()},
+        predictor.provenance
+        | {
+            "disease": data.diseases[place],
+            "fold_change": change and keys[change - 1],
+            "table": choices_made(understood) | {"sample": understood.sample},
+        },
+        notes,
+        [*keys, *(OWN_PREFIX + name for name in shown)],
+        header,
+        table.decimal_comma,
+        understood=understood,
+    )
+
+
+def _described(
+    predictor: Predictor, labels: Labels, names: list[str], place: int
+) -> dict[str, list[Any]]:
+    """What each name means, and what is known of its pair with the disease at `place`."""
+    data = predictor.data
 
     @functools.cache
     def row_of(name: str) -> int:
         """Of several loci that one name stands for, the best known. -1 if there is none."""
-        rows = labels.find_candidates(name)
         return max(
-            rows,
+            labels.find_candidates(name),
             key=lambda row: (predictor.statuses[row, place], predictor.scores[row, place]),
             default=-1,
         )
@@ -42,7 +106,8 @@ def annotate_table(predictor: Predictor, table: Table, column: int, disease: str
         if row_of(name) >= 0:
             return Resolution(data.mirnas[row_of(name)], "found", note=found.note)
         # A model that ranks only its own labels has no score for other miRNAs.
-        return Resolution(found.name, "new", note=f"not in {data.name}") if found.name else found
+        lacking = "; ".join(filter(None, [found.note, f"not in {data.name}"]))
+        return Resolution(found.name, "new", note=lacking) if found.name else found
 
     rows = np.array([row_of(name) for name in names])
     described = Result(pairs.describe(predictor, np.maximum(rows, 0), np.full_like(rows, place)))
@@ -50,67 +115,62 @@ def annotate_table(predictor: Predictor, table: Table, column: int, disease: str
     added: dict[str, list[Any]] = {"mirna": [meaning["name"] for meaning in meanings], "status": []}
     for name in described.columns:
         added[name] = [
-            value if row >= 0 else None for row, value in zip(rows, described[name], strict=True)
+            value if row >= 0 else None
+            for row, value in zip(rows.tolist(), described[name], strict=True)
         ]
     added["status"] = [
         status or meaning["match"]
         for status, meaning in zip(added["status"], meanings, strict=True)
     ]
-    change = table.find("change")
-    if change is not None and "reported_direction" in added:
-        added["agrees"] = _agreement(table, change, added["reported_direction"])
-    added |= {
-        "suggestions": [one["suggestions"] for one in meanings],
-        "note": [one["note"] for one in meanings],
-    }
-
-    header = table.header or [
-        "input" if index == column else f"column_{index + 1}" for index in range(table.width)
-    ]
-    keys = _distinct(
-        [
-            *(
-                one or ("input" if index == column else "unnamed")
-                for index, one in enumerate(header)
-            ),
-            *(f"mirlink_{name}" for name in added),
-        ]
-    )
-    own = [[row[index] for row in table.rows] for index in range(table.width)]
-    ours = dict(zip(added, keys[table.width :], strict=True))
-    notes = [
-        *data.notes,
-        _summary(added["status"], names, data.diseases[place]),
-        *[ARM_NOTE] * data.name.startswith("hmdd"),
-    ]
-    if data.unseen[1][place]:
-        notes.append(pairs.UNSEEN_NOTE.format(data.diseases[place], data.name))
-    return Result(
-        dict(zip(keys, [*own, *added.values()], strict=True)),
-        predictor.provenance
-        | {
-            "disease": data.diseases[place],
-            "fold_change": None if change is None else keys[change],
-        },
-        notes,
-        [*keys[: table.width], *(ours[name] for name in _SHOWN if name in ours)],
-        header,
-        table.decimal_comma,
-    )
+    added |= {name: [one[name] for one in meanings] for name in ("suggestions", "note")}
+    if data.sources:
+        _add_arms(added, data, [labels.resolve(name) for name in names])
+    return added
 
 
-def _agreement(table: Table, column: int, directions: list[str | None]) -> list[bool | None]:
-    """Whether the user's fold change goes the way that most papers report."""
-    changes = [as_number(cell) for cell in table.cells(column)]
-    is_ratio = (
-        "log" not in header_key(table.header[column]) and header_key(table.header[column]) != "lfc"
-    )
-    unchanged = 1 if is_ratio and all(change is None or change >= 0 for change in changes) else 0
+def _add_arms(added: dict[str, list[Any]], data: Dataset, found: list[Resolution]) -> None:
+    """A name keeps the arm that it was given with. Without one, it stands for the main arm."""
+    atlas = data.sources.get(TissueAtlas)
+    added["mature"], added["arm"] = [None] * len(found), [None] * len(found)
+    for row, one in enumerate(found):
+        if arm := (one.mature and atlas.arm(one.name, one.mature)) or atlas.main_arm(one.name):
+            added["mature"][row] = arm.name
+            added["arm"][row] = "main" if arm.is_main else "minor" if arm.is_minor else "second"
+            if arm.is_minor:
+                remark = f"minor arm, with {arm.share:.1%} of the miRNA's reads"
+                added["note"][row] = "; ".join(filter(None, [added["note"][row], remark]))
+
+
+def _arm_notes(added: dict[str, list[Any]]) -> list[str]:
+    minor = [added["mature"][row] for row, arm in enumerate(added.get("arm", ())) if arm == "minor"]
+    if not minor:
+        return []
     return [
-        None
-        if change in (None, unchanged) or direction not in ("up", "down")
-        else ((change or 0) > unchanged) == (direction == "up")
-        for change, direction in zip(changes, directions, strict=True)
+        "Status, score and papers belong to a miRNA as a whole, and are mostly about its main "
+        f"arm. These are minor arms: {some(list(dict.fromkeys(minor)), 6)}."
+    ]
+
+
+def _measured(changes: Changes) -> dict[str, list[Any]]:
+    """The user's own values as they were understood. A change from or to nothing has no size."""
+    values = {"log2fc": changes.log2fc, "adjusted_p": changes.adjusted_p}
+    return {
+        name: np.where(np.isfinite(own), own, np.nan).tolist()
+        for name, own in values.items()
+        if not np.isnan(own).all()
+    } | {"significant": changes.is_significant.tolist()}
+
+
+def _agreement(
+    changes: Changes, reported: list[str | None], arms: list[str | None] | None
+) -> list[bool | None]:
+    """Whether a significant change goes the way that most papers report."""
+    signs = (changes.direction * changes.is_significant).tolist()
+    return [
+        (sign > 0) == (direction == "up")
+        if sign and direction in ("up", "down") and arm != "minor"
+        else None
+        for sign, direction, arm in zip(signs, reported, arms or [None] * len(signs), strict=True)
     ]
 
 

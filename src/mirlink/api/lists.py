@@ -1,69 +1,155 @@
 """`annotate` and `enrich`: the commands that take a user's table of miRNAs."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Unpack, cast
 
 from mirlink.analysis.annotation import annotate_table
-from mirlink.analysis.enrichment import enrich_list
+from mirlink.analysis.enrichment import enrich_table
+from mirlink.analysis.understanding import TableResult, Understanding, understand
 from mirlink.api.options import (
     DataOptions,
-    check_names,
     check_plot_target,
     check_table_target,
     delivered,
+    public,
     read_options,
 )
 from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
-from mirlink.data.hierarchy import implied
+from mirlink.choices import DIRECTIONS, SAMPLES, TESTS
+from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
+from mirlink.errors import require_choice
 from mirlink.loading.load import load_data
-from mirlink.results.result import Result
 from mirlink.storage.files import PathLike
-from mirlink.tables.mirnas import read_mirnas
-from mirlink.tables.table import TableSource, read_mirna_list
+from mirlink.tables.experiment import read_detected, read_experiment
+from mirlink.tables.options import TableOptions
+from mirlink.tables.upload import TableSource
 
 
+class AnnotateOptions(TableOptions, ModelOptions, total=False):
+    pass
+
+
+class EnrichOptions(TableOptions, DataOptions, total=False):
+    pass
+
+
+@public
 def annotate(
     file: TableSource,
     disease: str,
     *,
-    column: str | None = None,
+    sample: str | None = None,
     out: PathLike | None = None,
-    **options: Unpack[ModelOptions],
-) -> Result:
-    """A table of miRNAs, unchanged, with what is known and predicted for a disease added.
+    **options: Unpack[AnnotateOptions],
+) -> TableResult:
+    """Add what is known and predicted for a disease to a table or list of miRNAs.
 
-    `column` names the column of miRNAs, by header or number, if it is not found by itself.
+    Parameters
+    ----------
+    file
+        A path, "-" for standard input, a DataFrame, a Series or any iterable of names.
+    disease
+        A disease's name, synonym or id.
+    sample
+        "tissue" or "circulation": the reports that your changes are compared with. Default:
+        tissue, unless the file, sheet, title or contrast is named for a body fluid.
+    out
+        A file to write the result to, in the format of its extension.
+
+    Returns
+    -------
+    TableResult
+        Your rows and columns, followed by columns with the prefix `mirlink_`. Its `notes` and
+        `understood` say how the table was read.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> data = mirlink.load_data("example")
+    >>> names = [data.mirnas[0], "U6"]
+    >>> result = mirlink.annotate(names, data.diseases[0], data=data, model="popularity")
+    >>> result["mirlink_status"][1], result.understood.n_resolved
+    ('unknown', 1)
     """
+    if sample is not None:
+        require_choice("sample", sample, SAMPLES)
     check_table_target(out, file, *inputs_of(options))
-    read = read_mirnas(file, column)
-    return delivered(annotate_table(open_predictor(options), read.table, read.column, disease), out)
+    experiment = read_experiment(file, options)
+    predictor = open_predictor(_model_options(options))
+    orthologues = options.get("orthologues", False)
+    return delivered(annotate_table(predictor, experiment, disease, sample, orthologues), out)
 
 
+@public
 def enrich(
     file: TableSource,
     *,
     background: "TableSource | None" = None,
-    test: str = "matched",
-    column: str | None = None,
+    test: str = TESTS[0],
+    direction: str = DIRECTIONS[0],
     plot: PathLike | None = None,
     out: PathLike | None = None,
-    **options: Unpack[DataOptions],
-) -> Result:
-    """Diseases over-represented among the miRNAs of `file`, against `background` or all the data's.
+    **options: Unpack[EnrichOptions],
+) -> TableResult:
+    """Find the diseases that are over-represented in a list, or among a table's significant rows.
 
-    The `matched` test allows for how well studied each miRNA is; `hypergeometric` does not.
+    Parameters
+    ----------
+    file
+        A path, "-" for standard input, a DataFrame, a Series or any iterable of names.
+    background
+        All the miRNAs that you could have found. Default: the whole table if it has unchanged
+        rows, or else every miRNA of the data.
+    test
+        "matched" weighs a miRNA by its papers on the disease, and allows for how well studied it
+        is. "ranked" does the same with the order of the table's rows, and needs no threshold.
+        "hypergeometric" does neither.
+    direction
+        "both", or only the rows that are "up" or "down".
+    plot
+        A file to draw the best diseases in: .png, .svg or .pdf.
+    out
+        A file to write the result to, in the format of its extension.
+
+    Returns
+    -------
+    TableResult
+        A row for each disease, the smallest p-value first. Its `notes` and `understood` say how
+        the table was read.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> data = mirlink.load_data("example")
+    >>> names = [data.mirnas[row] for row in data.is_known[:, 0].nonzero()[0]]
+    >>> mirlink.enrich(names, data=data)["disease"][0] == data.diseases[0]
+    True
     """
-    check_names(options, DataOptions)
+    require_choice("test", test, TESTS)
+    require_choice("direction", direction, DIRECTIONS)
     check_table_target(out, file, background, options.get("data"))
-    check_plot_target(plot, file, background)
-    names = read_mirna_list(file, column)
-    others = None if background is None else read_mirna_list(background)
+    check_plot_target(plot, file, background, options.get("data"))
+    experiment = read_experiment(file, options)
+    others = None if background is None else read_detected(background)
     data = load_data(options.get("data"), **read_options(options))
-    result = enrich_list(
-        Labels.mirnas(data), data, data.is_known | implied(data), names, others, test
-    )
+    orthologues = options.get("orthologues", False)
+    result = enrich_table(data, experiment, others, test, direction, orthologues)
     if plot is not None:
-        from mirlink.report import plots
+        from mirlink.report import enrichment, plots
 
-        plots.save_figure(plots.enrichment(result), plot)
+        plots.save_figure(enrichment.figure_of(result), plot)
     return delivered(result, out)
+
+
+def preview(
+    file: TableSource, data: Dataset, sample: str | None = None, **options: Unpack[TableOptions]
+) -> Understanding:
+    """How `annotate` and `enrich` would read a table with these options."""
+    labels = Labels.mirnas(data, orthologues=options.get("orthologues", False))
+    return understand(read_experiment(file, options), labels, sample)
+
+
+def _model_options(options: Mapping[str, object]) -> ModelOptions:
+    own = {name: value for name, value in options.items() if name in ModelOptions.__annotations__}
+    return cast(ModelOptions, own)

@@ -15,7 +15,7 @@ from mirlink.storage.files import PathLike, write_whole
 if TYPE_CHECKING:
     from mirlink.evaluation.comparison import Evaluation
 
-_COLOURS = ("#0b6e75", "#d1603d", "#5b5fc7", "#c99700", "#b0428c", "#4a8f3c", "#3f8fd2", "#7a4b28")
+COLOURS = ("#0b6e75", "#d1603d", "#5b5fc7", "#c99700", "#b0428c", "#4a8f3c", "#3f8fd2", "#7a4b28")
 _BASELINE: dict[str, Any] = {"color": "#777777", "linestyle": "--"}
 _METRIC_NAMES = {"auc": "AUC", "ap": "AP", "recall_at_20": "recall at 20"}
 _LEAKY = " (LEAKY protocol)"
@@ -33,7 +33,7 @@ def save_figure(figure: Figure, path: PathLike) -> None:
 
 def curves(evaluations: Sequence["Evaluation"], metric: str, balanced: bool = False) -> Figure:
     """ROC (`metric` is auc) or precision-recall (ap) curves, averaged over the folds."""
-    figure, panels = _panels(len(evaluations))
+    figure, panels = new_panels(len(evaluations))
     prefix = "balanced_" if balanced else ""
     for axes, evaluation in zip(panels, evaluations, strict=True):
         rows = zip(evaluation.outcomes.items(), evaluation[prefix + metric], strict=True)
@@ -48,14 +48,14 @@ def curves(evaluations: Sequence["Evaluation"], metric: str, balanced: bool = Fa
             )
             axes.plot(
                 *points,
-                label=_literal(f"{model}, {_METRIC_NAMES[metric]} {value:.3f}"),
+                label=literal(f"{model}, {_METRIC_NAMES[metric]} {value:.3f}"),
                 **_style(model, index),
             )
         names = ("False positive rate", "Recall") if metric == "auc" else ("Recall", "Precision")
         rivals = "1:1 sample" if balanced else "all unknown pairs"
         title = f"{evaluation.split.data.name}, {evaluation.split.kind} split, {rivals}"
         axes.set(xlabel=names[0], ylabel=names[1], xlim=(-0.01, 1), ylim=(0, 1.01))
-        axes.set_title(_literal(title) + ("\n" + _LEAKY if evaluation.leaky else ""), fontsize=10)
+        axes.set_title(literal(title) + ("\n" + _LEAKY if evaluation.leaky else ""), fontsize=10)
         axes.legend(frameon=False, fontsize=9)
     return figure
 
@@ -64,7 +64,7 @@ def sweep(table: Result, metric: str, versions: Sequence[str]) -> Figure:
     """A panel for each setting of a paper's sweeps."""
     rows = [row for row in table if row["metric"] == metric]
     settings = list(dict.fromkeys(row["setting"] for row in rows))
-    figure, panels = _panels(len(settings), size=(3.7, 2.9))
+    figure, panels = new_panels(len(settings), size=(3.7, 2.9))
     for axes, setting in zip(panels, settings, strict=True):
         own = [row for row in rows if row["setting"] == setting]
         for index, version in enumerate(versions):
@@ -83,19 +83,19 @@ def sweep(table: Result, metric: str, versions: Sequence[str]) -> Figure:
 
 def trials(table: Result, settings: Sequence[str], metric: str, baseline: float) -> Figure:
     """Each trial's figure against each setting, with the best for each value joined."""
-    figure, panels = _panels(len(settings), size=(4.2, 3.2))
+    figure, panels = new_panels(len(settings), size=(4.2, 3.2))
     figures = np.array(table[metric])
     for axes, setting in zip(panels, settings, strict=True):
         values = sorted(set(table[setting]))
         places = np.array([values.index(value) for value in table[setting]])
-        axes.scatter(places, figures, color=_COLOURS[0], alpha=0.5)
+        axes.scatter(places, figures, color=COLOURS[0], alpha=0.5)
         axes.plot(
             [figures[places == place].max() for place in range(len(values))],
-            color=_COLOURS[0],
+            color=COLOURS[0],
             label="best trial",
         )
         axes.axhline(baseline, label="popularity", **_BASELINE)
-        axes.set_xticks(range(len(values)), [_literal(str(value)) for value in values])
+        axes.set_xticks(range(len(values)), [literal(str(value)) for value in values])
         axes.set(xlabel=setting, ylabel=f"{_METRIC_NAMES[metric]} on inner folds")
     panels[0].legend(frameon=False)
     return figure
@@ -103,7 +103,7 @@ def trials(table: Result, settings: Sequence[str], metric: str, baseline: float)
 
 def calibration(bands: Sequence[Mapping[str, Any]]) -> Figure:
     """The share of new pairs that were reported later, by their rank in the back-test."""
-    figure, (axes,) = _panels(1, size=(6.4, 4))
+    figure, (axes,) = new_panels(1, size=(6.4, 4))
     places = [(band["first_rank"] * band["last_rank"]) ** 0.5 for band in bands]
     rates, pairs = (np.array([band[name] for band in bands]) for name in ("observed", "pairs"))
     errors = 1.96 * np.sqrt(rates * (1 - rates) / pairs)
@@ -112,13 +112,13 @@ def calibration(bands: Sequence[Mapping[str, Any]]) -> Figure:
         100 * rates,
         100 * errors,
         fmt="o",
-        color=_COLOURS[0],
+        color=COLOURS[0],
         label="observed, with 95% interval",
     )
     axes.plot(
         places,
         [100 * band["hit_rate"] for band in bands],
-        color=_COLOURS[0],
+        color=COLOURS[0],
         label="hit rate as shown",
     )
     axes.plot(
@@ -134,31 +134,7 @@ def calibration(bands: Sequence[Mapping[str, Any]]) -> Figure:
     return figure
 
 
-def enrichment(table: Result, top: int = 15) -> Figure:
-    """Observed and expected overlaps of the best diseases."""
-    rows = [row for _, row in zip(range(top), table, strict=False)][::-1]
-    figure, (axes,) = _panels(1, size=(8.5, 1.5 + 0.3 * len(rows)))
-    places = range(len(rows))
-    colours = [_COLOURS[0] if row["fdr"] < 0.05 else "#b9c4c6" for row in rows]
-    bars = axes.barh(places, [row["overlap"] for row in rows], color=colours)
-    axes.bar_label(bars, [f"FDR {row['fdr']:.2g}" for row in rows], padding=4, fontsize=8)
-    axes.scatter(
-        [row["expected"] for row in rows],
-        places,
-        marker="|",
-        s=160,
-        color="black",
-        label="expected",
-    )
-    axes.set_yticks(places, [_literal(row["disease"][:45]) for row in rows])
-    axes.set_xlabel("miRNAs of the list that are known for the disease (dark: FDR < 0.05)")
-    axes.margins(x=0.16)
-    axes.grid(False, axis="y")
-    figure.legend(frameon=False, loc="outside upper right")
-    return figure
-
-
-def _panels(count: int, size: tuple[float, float] = (5.4, 4.4)) -> tuple[Figure, list[Axes]]:
+def new_panels(count: int, size: tuple[float, float] = (5.4, 4.4)) -> tuple[Figure, list[Axes]]:
     across = min(count, 3)
     down = -(-count // across)
     figure = Figure((size[0] * across, size[1] * down), layout="constrained")
@@ -171,9 +147,9 @@ def _panels(count: int, size: tuple[float, float] = (5.4, 4.4)) -> tuple[Figure,
 
 
 def _style(model: str, index: int) -> dict[str, Any]:
-    return _BASELINE if model == "popularity" else {"color": _COLOURS[index % len(_COLOURS)]}
+    return _BASELINE if model == "popularity" else {"color": COLOURS[index % len(COLOURS)]}
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """matplotlib reads text between dollar signs as a formula."""
     return text.replace("$", r"\$")

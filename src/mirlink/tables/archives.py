@@ -42,6 +42,7 @@ def is_workbook(content: bytes) -> bool:
 @contextmanager
 def damage_reported(name: str, *others: type[Exception]) -> Iterator[None]:
     """zipfile raises RuntimeError for a password, and for a compression that it lacks."""
+    faults: tuple[type[Exception], ...]
     faults = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, *others)
     try:
         yield

@@ -19,7 +19,6 @@ HEADERS = {
     "label": "label association associated known class outcome y".split(),
     "score": "score prediction probability".split(),
     "fold": ["fold"],
-    "change": "log2foldchange logfc log2fc lfc avglog2fc logfoldchange foldchange fc".split(),
     "name": "name names id x input gene geneid symbol idref feature targetname probeid".split(),
 }
 KNOWN_HEADERS = frozenset(header for headers in HEADERS.values() for header in headers)

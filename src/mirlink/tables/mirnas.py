@@ -40,6 +40,8 @@ class MirnaTable:
     notes: list[str]
     sheet: str | None = None
     sheets: Sequence[str] = ()
+    is_rearranged: bool = False
+    """Whether lists were joined or the table was turned, so that columns are not the file's."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -60,14 +62,15 @@ def read_mirnas(
     """`column` and `sheet` override what is found. `headers` are others that the user named."""
     upload = as_upload(source)
     grid = read_grid(replace(upload, max_rows=min(upload.max_rows, MAX_LIST_ROWS)), sheet)
-    table = _typed_list(grid) if column is None else None
+    table = rearranged = _typed_list(grid) if column is None else None
     if table is None:
         table = _without_own_columns(grid.table(with_known_headers([column, *headers])))
-        table = (column is None and (_transposed(table) or _stacked(table))) or table
+        rearranged = (_transposed(table) or _stacked(table)) if column is None else None
+        table = rearranged or table
     index = table.require_mirnas(column, option="column")
     chosen = [f"{table.name}: the names are in {table.label(index)}."] * (table.width > 1)
     notes = [*table.notes, *chosen, *_other_names_note(table, index)]
-    return MirnaTable(table, index, notes, grid.sheet, grid.sheets)
+    return MirnaTable(table, index, notes, grid.sheet, grid.sheets, rearranged is not None)
 
 
 def some(names: Sequence[str], most: int = 12) -> str:

@@ -79,7 +79,10 @@ def as_upload(source: TableSource) -> Upload:
 def typed_rows(rows: Iterable[Iterable[Any]]) -> Rows:
     """Python values as cells. Equal values share one cell, since tables repeat them."""
     cell = functools.lru_cache(maxsize=4096, typed=True)(_typed_cell)
-    return [[cell(value if type(value).__hash__ else str(value)) for value in row] for row in rows]
+    return [
+        [cell(str(value) if type(value).__hash__ is None else value) for value in row]
+        for row in rows
+    ]
 
 
 def _typed_cell(value: Any) -> str:

@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from mirlink.errors import InputError
@@ -44,7 +44,8 @@ def read_sheet(
         for title in tried:
             area = workbook.get_sheet_by_name(title, load_merged_cells=False)
             upload.check(cells=area.height * area.width)
-            values = enumerate(area.to_python(preserve_errors=True), (area.start or (0,))[0] + 1)
+            cells: list[list[Any]] = area.to_python(preserve_errors=True)
+            values = enumerate(cells, area.start[0] + 1 if area.start else 1)
             filled = {number: row for number, row in values if row.count("") < len(row)}
             rows = typed_rows(filled.values())
             sheet = Sheet(title, dict(zip(filled, rows, strict=True)), visible)
