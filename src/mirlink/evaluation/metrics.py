@@ -1,6 +1,7 @@
 """Ranking metrics. Tied scores count as chance would have them."""
 
-from typing import Final, NamedTuple
+from collections import defaultdict
+from typing import Final, Literal, NamedTuple
 
 import numpy as np
 
@@ -18,9 +19,7 @@ class Ranking:
 
     def shares_below(self) -> Floats:
         """For each positive, the share of negatives that it beats. Their mean is the AUC."""
-        beaten = sum(
-            np.searchsorted(self.negatives, self.positives, side) for side in ("left", "right")
-        )
+        beaten = sum(_places_in(self.negatives, self.positives, side) for side in _SIDES)
         return np.asarray(beaten / (2 * len(self.negatives)))
 
     def precisions(self) -> Floats:
@@ -37,7 +36,7 @@ class Ranking:
     def counts(self, thresholds: Array) -> tuple[Ints, Ints]:
         """How many positives, and how many negatives, score at least each threshold."""
         true, false = (
-            len(one) - np.searchsorted(one, thresholds)
+            len(one) - _places_in(one, thresholds, "left")
             for one in (np.sort(self.positives), self.negatives)
         )
         return true, false
@@ -67,6 +66,13 @@ class Ranking:
         )
 
 
+def _places_in(ordered: Array, values: Array, side: Literal["left", "right"]) -> Ints:
+    """As `np.searchsorted`, which waits on memory unless the values too come in order."""
+    order, places = np.argsort(values), np.empty(len(values), np.int64)
+    places[order] = ordered.searchsorted(values[order], side)
+    return places
+
+
 class Mean(NamedTuple):
     """A mean, kept as each disease's sum and count so that diseases can be resampled."""
 
@@ -81,13 +87,15 @@ class DiseaseRankings:
     """Where each positive stands among the positives and negatives of its own disease."""
 
     def __init__(self, scores: Floats, positives: Bools, negatives: Bools) -> None:
-        self._sizes = positives.sum(axis=0)
-        self._disease = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        by_disease = [np.ascontiguousarray(one.T) for one in (scores, positives, negatives)]
+        rows, columns = _places(positives)
+        order = np.lexsort((scores[rows, columns], columns))
+        self._disease, hits = columns[order], scores[rows, columns][order]
+        self._sizes = np.bincount(columns, minlength=scores.shape[1])
+        # What is not a negative sorts first as minus infinity, below every positive.
+        misses = np.ascontiguousarray(np.where(negatives, scores, -np.inf).T)
+        misses.sort(axis=1)
         counts = []
-        for disease in np.flatnonzero(self._sizes):
-            own, hits, misses = (one[disease] for one in by_disease)
-            ranked = np.sort(own[hits]), np.sort(own[misses])
+        for ranked in zip(np.split(hits, np.cumsum(self._sizes)[:-1]), misses, strict=True):
             counts.append(
                 [
                     len(rivals) - rivals.searchsorted(ranked[0], side)
@@ -143,11 +151,35 @@ def degree_matched_auc(scores: Floats, positives: Bools, negatives: Bools) -> fl
     """AUC against unknown pairs whose ends are drawn as often as the positives' ends are.
 
     Weighing each unknown pair by its chance of being drawn gives the mean of all such samples.
+    There are few distinct weights, so the pairs of one weight are sorted and counted together.
     """
-    weights = np.outer(positives.sum(axis=1), positives.sum(axis=0)) * negatives
-    drawn = weights > 0
-    if not drawn.any():
-        return float("nan")
-    ordered, rivals = np.sort(scores[positives]), scores[drawn]
-    below = sum(np.searchsorted(ordered, rivals, side) for side in ("left", "right"))
-    return float(1 - np.average(below / (2 * len(ordered)), weights=weights[drawn]))
+    by_weight = defaultdict(list)
+    row_groups, column_groups = (_by_count(ends) for ends in _places(positives))
+    for row_count, rows in row_groups.items():
+        own, are_rivals = (np.ascontiguousarray(one[rows].T) for one in (scores, negatives))
+        for column_count, columns in column_groups.items():
+            by_weight[row_count * column_count].append(own[columns][are_rivals[columns]])
+    ordered, wins, total = np.sort(scores[positives]), 0.0, 0
+    for weight, parts in by_weight.items():
+        rivals = np.sort(np.concatenate(parts))
+        wins += weight * _wins(ordered, rivals)
+        total += weight * len(ordered) * len(rivals)
+    return wins / total if total else float("nan")
+
+
+def _places(marks: Bools) -> tuple[Ints, Ints]:
+    """As `np.nonzero`, which is many times slower on a matrix."""
+    return np.divmod(np.flatnonzero(marks), marks.shape[1])
+
+
+def _by_count(labels: Ints) -> dict[int, Ints]:
+    """For each count above 0, the labels that occur that often."""
+    distinct, counts = np.unique(labels, return_counts=True)
+    return {count: distinct[counts == count] for count in np.unique(counts).tolist()}
+
+
+def _wins(ours: Array, theirs: Array) -> float:
+    """In how many of all pairings of two sorted arrays ours is higher. A tie counts half."""
+    if len(ours) > len(theirs):  # looking up the shorter is quicker
+        return len(ours) * len(theirs) - _wins(theirs, ours)
+    return sum(int(theirs.searchsorted(ours, side).sum()) for side in _SIDES) / 2

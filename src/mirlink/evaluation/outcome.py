@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Floats, Ints
+from mirlink.arrays import Array, Axis, Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 from mirlink.data.hierarchy import new_pairs
@@ -66,7 +66,7 @@ def check_metrics(metrics: Sequence[str], k: Sequence[int]) -> None:
 
 def blind_threshold(scores: Floats, train: Dataset) -> float:
     """Calls the best tenth of the pairs that training does not know. No test label is used."""
-    return float(np.quantile(scores[~train.is_known], 1 - CALLED_SHARE))
+    return float(np.quantile(scores[~train.is_known], 1 - CALLED_SHARE, overwrite_input=True))
 
 
 def judge(
@@ -168,8 +168,8 @@ def _strata(
 ) -> list[dict[str, Any]]:
     """Figures by the number of training pairs that the miRNA, or the disease, has."""
     rows = []
-    for axis, side in enumerate(("mirna", "disease")):
-        bands = np.digitize(train.is_known.sum(axis=1 - axis), list(DEGREE_BANDS.values())) - 1
+    for axis in Axis:
+        bands = np.digitize(train.degrees[axis], list(DEGREE_BANDS.values())) - 1
         for band, name in enumerate(DEGREE_BANDS):
             own, hits, misses = (
                 one.compress(bands == band, axis) for one in (scores, positives, unknown)
@@ -178,7 +178,7 @@ def _strata(
                 ranking = Ranking(own[hits], own[misses])
                 rows.append(
                     {
-                        "side": side,
+                        "side": axis.word,
                         "degree": name,
                         "pairs": int(hits.sum()),
                         "auc": ranking.auc(),
