@@ -39,8 +39,8 @@ def mirna_resolutions(
     texts: Sequence[str], sources: Sources, orthologues: bool
 ) -> list[dict[str, Any]]:
     """As `resolutions`, with the arm that each text names, or every product if it names none."""
-    human = sources.mirnas
-    names: Names = sources.get(Mirbase).orthologues if orthologues else human
+    human, any_species = sources.mirnas, sources.get(Mirbase).orthologues
+    names: Names = any_species if orthologues else human
 
     def with_products(row: dict[str, Any]) -> dict[str, Any]:
         found = names.resolve(row["input"])
@@ -56,6 +56,6 @@ def mirna_resolutions(
             "sequence": "; ".join(one.sequence for one in products),
         }
 
-    distinct = resolutions(list(dict.fromkeys(texts)), names.resolve, names.suggest)
+    distinct = resolutions(list(dict.fromkeys(texts)), names.resolve, any_species.suggest)
     rows = {row["input"]: with_products(row) for row in distinct}
     return [rows[text] for text in texts]

@@ -86,8 +86,28 @@ class Labels:
         return data.mirna_identities if self.kind == "miRNA" else data.disease_identities
 
     def suggest(self, text: str) -> tuple[str, ...]:
-        near = self._names.suggest(text) if self._names else ()
-        return near or nearest(tidy(text).casefold(), list(self._own_names), self._own_names)
+        """Up to three names that the text may have been meant for, the likeliest first."""
+        names = self._vocabulary(orthologues=True)
+        near = names.suggest(text) if names else ()
+        if near or (names and self.resolve(text).note):
+            return near
+        return nearest(tidy(text).casefold(), list(self._own_names), self._own_names)
+
+    def remark(self, text: str) -> str:
+        """What to tell a user who typed this miRNA and is shown another name. Often nothing."""
+        if self.kind != "miRNA" or not self._data.sources:
+            return ""
+        found, shown = self.resolve(text), tidy(text)[:100]
+        sentences = [f"{shown}: {found.note}."] if found.note else []
+        if found.mature and len(self._data.sources.mirnas.products(found.name)) > 1:
+            arm = self._data.sources.mirnas.product(found.mature).arm
+            sentences.append(
+                f"{found.mature} is the {arm} arm of {found.name}. "
+                "Scores and counts of papers are for both arms together."
+            )
+        elif (human := self._data.sources.get(Mirbase).orthologues.resolve(text)) != found:
+            sentences += [f"{human.name} is the {human.note}."] if human.name else []
+        return " ".join(sentences)
 
     def _refusal(self, text: str) -> InputError:
         """Why the text names nothing that can be ranked, and what to try."""
@@ -113,11 +133,14 @@ class Labels:
 
     @property
     def _names(self) -> Names | None:
+        return self._vocabulary(self._orthologues)
+
+    def _vocabulary(self, orthologues: bool) -> Names | None:
         if not (sources := self._data.sources):
             return None
-        if self._orthologues:
-            return sources.get(Mirbase).orthologues
-        return sources.mirnas if self.kind == "miRNA" else sources.diseases
+        if self.kind != "miRNA":
+            return sources.diseases
+        return sources.get(Mirbase).orthologues if orthologues else sources.mirnas
 
     def _meaning(self, text: str) -> str:
         """The resolved name, or else a key that the spellings of an unresolved name share."""

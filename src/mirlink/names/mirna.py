@@ -63,6 +63,8 @@ class MirnaNames:
         parts = parse(plain)
         if parts and parts.base in self._meanings:
             return (self._meanings[parts.base],)
+        if species_of(plain) not in ("", self._species):
+            return ()
         spelling = parts.base if parts else plain.removeprefix("hsa-")
         return nearest(spelling, self._spellings, self._meanings)
 
@@ -90,7 +92,9 @@ class MirnaNames:
         plain = plain_name(text)
         if gene := mirgenedb_name(text, plain):
             found = self._look_up_gene(*gene)
-            if found[0].name or not parse(plain):
+            # "Hsa-Mir-29a" may just be miRBase's name with capitals.
+            is_mirbases = not found[0].name and self._look_up(plain)[0].match != "unknown"
+            if not is_mirbases:
                 return found
         pieces = pieces_of(plain)
         # Exiqon names a probe after every species that it detects.

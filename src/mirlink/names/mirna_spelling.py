@@ -47,7 +47,7 @@ _BETWEEN_NAMES = re.compile(
     r"|[\"']?[,;\"'][-\"']*(?=mir|let)"
 )
 _MIRGENEDB = re.compile(
-    r"(?P<gene>hsa-(?:mir|let|novel)-\d+(?:-as)?(?P<paralogue>(?:-[pov]\d+[a-z]?\d*)*))"
+    r"(?P<gene>hsa-(?:mir|let|novel)-\d+(?P<paralogue>(?:-[pov]\d+[a-z]?\d*)*)(?:-as)?)"
     r"(?:-(?:(?P<arm>[35]p)\*?|(?P<hairpin>pre|pri)))?"
 )
 
@@ -130,7 +130,7 @@ def pieces_of(plain: str) -> list[str]:
 def mirgenedb_name(text: str, plain: str) -> tuple[str, str] | None:
     """The gene and arm of a name that is MirGeneDB's by its paralogue, suffix or capitals."""
     found = _MIRGENEDB.fullmatch(plain)
-    if found and (found["paralogue"] or found["hairpin"] or re.search(r"Hsa-Mir-\d+_[35]p", text)):
+    if found and (found["paralogue"] or found["hairpin"] or "Hsa-Mir-" in text):
         return found["gene"], found["arm"] or ""
     return None
 

@@ -10,7 +10,7 @@ from mirlink.names.mirna_spelling import ACCESSION, pieces_of, plain_name, speci
 from mirlink.names.resolution import Resolution
 
 MOST_MISMATCHES = 2
-MOST_SHIFT = 2  # miRBase's records of one product start up to two bases apart in two species
+SHIFTS = (-1, 0, 1, 2)  # miRBase's records of one product may start at other bases in two species
 
 _SEED = slice(1, 8)
 
@@ -28,12 +28,12 @@ def match_orthologues(
 ) -> dict[str, tuple[list[str], int]]:
     """For each rodent product, the nearest human ones and the number of bases that differ.
 
-    The seed must agree. Unless the shared stretch is identical, each must also be the other's
-    nearest, so that a paralogue which humans lack is not taken for its sibling.
+    The human product must hold the rodent's seed, and no other product of the rodent may be nearer
+    to it, so that a paralogue which humans lack is not taken for its sibling.
     """
     by_seed = defaultdict(list)
     for product in human:
-        for shift in range(-1, MOST_SHIFT + 1):
+        for shift in SHIFTS:
             by_seed[product.sequence[_SEED.start + shift : _SEED.stop + shift]].append(
                 (product, shift)
             )
@@ -89,7 +89,9 @@ class Orthologues:
         return found
 
     def suggest(self, text: str) -> tuple[str, ...]:
-        return self._human.suggest(text)
+        """The orthologue, for a caller that did not ask for orthologues, or else near names."""
+        found = self.resolve(text)
+        return (found.name,) if found.match == "orthologue" else self._human.suggest(text)
 
     def _orthologue(self, text: str, species: str) -> Resolution:
         names, matches = self._rodent(species)
