@@ -133,6 +133,7 @@ def test_a_file_of_numbers_with_names(name, array):
         pd.DataFrame(KNOWN, MIRNAS),
         pd.DataFrame(KNOWN.T, DISEASES),
         file(pd.DataFrame(KNOWN).to_csv()),
+        file(pd.DataFrame(KNOWN, columns=DISEASES).assign(**{"": MIRNAS}).to_csv(index=False)),
         file(pd.DataFrame(KNOWN).to_csv(index=False)),
         file(pd.DataFrame(KNOWN, columns=DISEASES).to_csv(index=False)),
         file(pd.DataFrame(KNOWN, range(1, 6), ["V1", "V2", "V3", "V4"]).to_csv(index_label=False)),
@@ -197,6 +198,7 @@ def saved(save, *arguments, **options):
         (KNOWN, {"mirna_names": DISEASES, "disease_names": MIRNAS}, "holds miRNAs"),
         (KNOWN * 0.5, NAMES, 'row 1, column 1: "0.5" is not 0 or 1'),
         (file("1,0,1,0\n0,1,0,0\n0,1"), {}, "row 3, column 3"),
+        (file(",a,b,c\nmir-21,0,1,1\nmir-155,1,0,1\nSource: us"), {}, "row 4.*no values"),
         (KNOWN[0], NAMES, "shape"),
         (np.array([[1, 2], [4, 3]]), NAMES, "which column is which"),
         (np.array([[1, 2], [4, 3]]), NAMES | {"mirna_column": "1"}, "from 0 or from 1"),
@@ -270,3 +272,8 @@ def test_a_kernel_of_the_full_matrix_gets_a_warning(caplog, is_shuffled):
     with caplog.at_level(logging.WARNING):
         data = mirlink.load_data("example", similarity={"mirna_mine": kernel})
     assert ("may leak" in data.notes[-1]) == ("gives held-out" in caplog.text) != is_shuffled
+
+
+def test_half_a_similarity_gets_a_note():
+    data = mirlink.load_data(KNOWN, **NAMES, similarity={"mirna_a": np.tri(5)})
+    assert "not symmetric" in data.notes[-1]

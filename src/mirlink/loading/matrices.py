@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class Matrix:
     @classmethod
     def of_table(cls, table: Table) -> "Matrix":
         """Cells that are no numbers become NaN, for `require` to find."""
+        table = _labels_first(table)
         first = table.cells(0)
         is_labelled = (table.header and not table.header[0].strip()) or not holds(table, 0, _value)
         start = int(bool(is_labelled) or (len(first) > 2 and _only_counts(first)))
@@ -59,6 +61,7 @@ class Matrix:
                 else f"{table.name}, column {columns.index('') + start + 1}"
             )
             raise InputError(f"{place}: the label is missing. Add it, or delete the values.")
+        _refuse_footnotes(table, start)
         # Without labels, nothing shows that a short row was meant to end in zeros.
         read = _value if rows or columns else lambda cell: _value(cell) if cell.strip() else None
         values = np.empty((len(table.rows), table.width - start), np.float32)
@@ -92,6 +95,24 @@ def holds(table: Table, column: int, reader: Callable[[str], object]) -> bool:
     """Whether the reader takes most of a column's cells: a stray one decides nothing."""
     cells = [row[column] for row in table.rows[:200]]
     return 2 * sum(reader(cell) is not None for cell in cells) > len(cells)
+
+
+def _labels_first(table: Table) -> Table:
+    """The labels' column is the one of words under an empty header, wherever it stands."""
+    blank = [column for column, header in enumerate(table.header) if not header.strip()]
+    if len(blank) != 1 or not blank[0] or holds(table, blank[0], _value):
+        return table
+    return table.only([*blank, *(column for column in range(table.width) if column != blank[0])])
+
+
+def _refuse_footnotes(table: Table, start: int) -> None:
+    """In a matrix that writes out its zeros, a label with no values is a stray line."""
+    if any("0" in row for row in table.rows):
+        for index, row in enumerate(table.rows):
+            if not any(islice(row, start, None)):
+                raise InputError(
+                    f'{table.where(index)}: "{row[0][:60]}" has no values. Add them, or delete it.'
+                )
 
 
 def _only_counts(labels: Sequence[str]) -> bool:

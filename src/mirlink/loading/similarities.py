@@ -81,7 +81,8 @@ def _read(
             "a square matrix."
         )
     matrix.require(
-        (values >= -_ROUNDING) & (values <= 1 + _ROUNDING), "between 0 and 1. Rescale the matrix."
+        (values >= -_ROUNDING) & (values <= 1 + _ROUNDING),
+        "a number between 0 and 1. Correct it, or rescale the matrix.",
     )
     axis = axis_of(view)
     own = matrix.rows or matrix.columns
@@ -95,6 +96,8 @@ def _read(
         )
     labels = Labels.mirnas(data) if axis is Axis.MIRNA else Labels.diseases(data)
     aligned, gaps = _aligned(values.clip(0, 1), own or order or [], labels, data.keep_names, name)
+    if np.abs(values - values.T).max() > _ROUNDING:
+        gaps.append(f"{name} is not symmetric, and is used as it is. An empty cell counts as 0.")
     how = "by its labels" if own or not order else f'in the order that starts with "{order[0]}"'
     return aligned, [*notes, f"Read {view} from {given.name}, {how}.", *gaps]
 
@@ -106,7 +109,12 @@ def _column_order(name: str, rows: list[str], columns: list[str]) -> list[int]:
         return list(range(len(rows)))
     position = {key: index for index, key in enumerate(column_keys)}
     if len(position) < len(columns) or set(row_keys) != set(position):
-        raise InputError(f"{name}: its rows and columns have different labels. Give both the same.")
+        odd = [label for label in rows if header_key(label) not in position]
+        raise InputError(
+            f"{name}: its rows and columns have different labels"
+            + (f', such as "{odd[0]}"' if odd else "")
+            + ". Give both the same, in the same order."
+        )
     return [position[key] for key in row_keys]
 
 
