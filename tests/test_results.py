@@ -125,3 +125,24 @@ def test_only_on_windows_is_an_invalid_argument_a_closed_pipe(cli, monkeypatch, 
     monkeypatch.setattr(mirlink, "list_data", lambda **_: TABLE, raising=False)
     monkeypatch.setattr(sys, "stdout", Closed())
     assert cli("data", "list").code == code
+
+
+def annotated(source):
+    mirlink.annotate(source, "glioma", model="popularity", out="out.xlsx")
+    return list(openpyxl.load_workbook("out.xlsx")["results"].values)[1:]
+
+
+def test_text_that_looks_like_a_number_says_the_same_in_a_workbook(mini):
+    cells = "+,007,1234567890123456,1E5,3E10,1e-400,2.5e-310,0.12345678901234567890,+5,=A1"
+    Path("in.csv").write_text(f"miRNA,a,b,c,d,e,f,g,h,i,j,k,l\nmiR-21,{cells},-1.5,2e-08\n")
+    assert annotated("in.csv")[0][1:13] == (*cells.split(","), -1.5, 2e-8)
+
+
+def test_from_workbook_to_workbook_cells_keep_their_types(mini):
+    row = ("miR-21", "12", 12, 0.5, True, datetime(2024, 3, 1), datetime(2024, 3, 1, 9), time(6))
+    workbook = openpyxl.Workbook()
+    for cells in (["miRNA", *"abcdefg"], row):
+        workbook.active.append(cells)
+    workbook.save("in.xlsx")
+    back = annotated("in.xlsx")[0][: len(row)]
+    assert (back, list(map(type, back))) == (row, list(map(type, row)))

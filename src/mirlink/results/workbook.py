@@ -121,7 +121,7 @@ class _Cells:
             numbers = to_json(values).decode()[1:-1]
             if "Infinity" not in numbers:
                 listed = f"><v>{numbers}</v></c>".replace(",", "</v></c>,><v>")
-                return listed.replace("><v>null</v></c>", "/>").split(",")
+                return listed.replace(".0<", "<").replace("><v>null</v></c>", "/>").split(",")
         # Values repeat. Where types are mixed, 1, 1.0 and True would be taken for each other.
         return map(cache(self.cell) if len(types - {NoneType}) == 1 else self.cell, values)
 
@@ -131,7 +131,7 @@ class _Cells:
         if isinstance(value, bool):
             return f' t="b"><v>{value:d}</v></c>'
         if isinstance(value, float) and math.isfinite(value):
-            return f"><v>{value}</v></c>"
+            return f"><v>{str(value).removesuffix('.0')}</v></c>"
         if isinstance(value, int) and abs(value) < _EXACT_INTEGERS:
             return f"><v>{value}</v></c>"
         for kind, style in self.styles.items():
