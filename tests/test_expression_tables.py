@@ -48,6 +48,9 @@ PROGRAMS = {
     "base ten": ("log10FC,FDR", "0.60206,0.01", "-0.30103,0.5"),
     "unsigned logs": ("log2FC,FDR,change", "2,0.01,Up-regulated", "1,0.5,Down-regulated"),
     "control first": ("logFC normal vs tumour,FDR", "-2,0.01", "1,0.5"),
+    "signs": ("FC,FDR,Direction", "4,0.01,+", "2,0.5,-"),
+    "full width": ("FC,FDR,Regulation", "４,0．01,ｕｐ", "2,0.5,down."),
+    "footnotes": ("FC,FDR", "4²,0.01*", "0.5,0.5ᵃ"),
     "a strand": ("FC,FDR,strand", "4,0.01,+", "0.5,0.5,-"),
 }
 
@@ -61,6 +64,12 @@ def test_each_program_s_columns(lines):
 
 def test_a_logarithm_under_the_header_of_a_ratio():
     assert changes("Fold change", "0.5", "-0.5").log2fc.tolist() == [0.5, -0.5]
+
+
+def test_what_cannot_be_read_is_missing_and_named():
+    found = changes("FC,Regulation", "4,up", "2,runter", "(3),up")
+    assert found.direction.tolist() == [1, 0, 1]
+    assert 'row 4: "(3)" in column "FC" is no number' in found.notes[1]
 
 
 def test_headings_give_the_sign_in_a_printed_table():

@@ -1,7 +1,7 @@
 """The values of one contrast: log2 fold changes, adjusted p-values and the significant rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,9 @@ import numpy as np
 from mirlink.arrays import Bools, Floats, Ints
 from mirlink.errors import InputError
 from mirlink.tables.contrasts import Contrast
-from mirlink.tables.kinds import as_measurement
+from mirlink.tables.kinds import Kind, as_measurement, kind_of
 from mirlink.tables.options import MAX_FDR, TableOptions
-from mirlink.tables.roles import direction_of, is_minus_log
+from mirlink.tables.roles import direction_of, is_minus_log, stated_directions
 from mirlink.tables.table import Table
 
 # Nobody lists a change under 1.2-fold as a hit, so a table with many is a whole experiment.
@@ -91,6 +91,7 @@ def read_changes(table: Table, contrast: Contrast, options: TableOptions) -> Cha
     rules += [f"log2 fold change at least {least:g} either way"] if least else []
     notes = [
         f"{table.name}: {'; '.join(told)}.",
+        *_unread_notes(table, [contrast.change, contrast.adjusted_p, contrast.raw_p]),
         f"{is_significant.sum():,} of {len(table.rows):,} rows count as significant "
         f"({' and '.join(rules) or 'the table has no p-values'}).",
     ]
@@ -125,6 +126,16 @@ def _values(table: Table, column: int | None) -> Floats:
     return measurements(["" if column is None else row[column] for row in table.rows])
 
 
+def _unread_notes(table: Table, columns: list[int | None]) -> Iterator[str]:
+    for column in (one for one in columns if one is not None):
+        missing = np.flatnonzero(np.isnan(_values(table, column))).tolist()
+        if rows := [row for row in missing if kind_of(table.rows[row][column]) is not Kind.MISSING]:
+            yield (
+                f'{table.where(rows[0])}: "{table.rows[rows[0]][column][:40]}" in '
+                f"{table.label(column)} is no number. Such cells ({len(rows):,}) count as missing."
+            )
+
+
 def _p_values(table: Table, column: int | None) -> Floats:
     values = _values(table, column)
     if column is not None and table.header and is_minus_log(table.header[column]):
@@ -140,7 +151,7 @@ def _p_values(table: Table, column: int | None) -> Floats:
 def _stated_directions(table: Table, column: int | None) -> Ints:
     """From a column of `up` and `down`, or from rows that head the parts of a printed table."""
     if column is not None:
-        return np.array([direction_of(row[column]) for row in table.rows])
+        return np.array(stated_directions([row[column] for row in table.rows]))
     directions, current = [], 0
     for row in [*table.titles[-1:], *table.rows]:
         if len(filled := [cell for cell in row if cell]) == 1:
@@ -164,7 +175,7 @@ def _log2_changes(table: Table, contrast: Contrast, stated: Ints, told: list[str
         with np.errstate(divide="ignore"):
             scale, values = "a ratio", np.log2(np.abs(values)) * np.where(values < 0, -1, 1)
     told.append(f"the fold change is in {table.label(contrast.change)}, as {scale}")
-    if (stated < 0).any() and not (values < 0).any():
+    if (contrast.direction is not None or (stated < 0).any()) and not (values < 0).any():
         source = "headings" if contrast.direction is None else table.label(contrast.direction)
         told[-1] += f", with its sign from {source}"
         return np.where(stated == 0, np.nan, values * stated)

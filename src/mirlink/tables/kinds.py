@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -9,7 +10,7 @@ from enum import Enum, auto
 from mirlink.names.mirna import looks_like_mirna
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_MINUS = str.maketrans("−–‐‑⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-----0123456789")
+_MINUS = str.maketrans("−–‐", "---")
 _TIMES_TEN = re.compile(r"[x×*·]10\^?(?=[-+]?\d)")
 _GROUPED = re.compile(r"[-+]?\d{1,3}(?P<mark>[,.'’])\d{3}((?P=mark)\d{3})*([.,]\d+)?")
 _MISSING = frozenset(
@@ -29,7 +30,7 @@ class Kind(Enum):
 
 def as_number(cell: str) -> float | None:
     """A cell's value, with a decimal point or comma, or None."""
-    cell = (cell if cell.isascii() else cell.translate(_MINUS)).strip()
+    cell = _in_ascii(cell).strip()
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
@@ -37,7 +38,7 @@ def as_measurement(cell: str) -> float:
     """A value as papers print it, such as `<0.001`, `2.1x10-5`, `0.03*` or `-Inf`. NaN if none."""
     if (number := as_number(cell)) is not None:
         return number
-    text = "".join(cell.translate(_MINUS).split()).lstrip("'").rstrip("*†‡").lower()
+    text = "".join(_in_ascii(cell).split()).lstrip("'").rstrip("*†‡").lower()
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
         return -math.inf if text[0] == "-" else math.inf
     digits = _TIMES_TEN.sub("e", text.lstrip("<>≤≥=")).removesuffix("%")
@@ -47,6 +48,14 @@ def as_measurement(cell: str) -> float:
         return math.nan
     number /= 100 if text.endswith("%") else 1
     return math.nextafter(number, {"<": -math.inf, ">": math.inf}.get(text[0], number))
+
+
+def _in_ascii(cell: str) -> str:
+    """Typeset and full-width digits and signs as plain ones. A lone superscript is a footnote."""
+    if cell.isascii():
+        return cell
+    unmarked = re.sub(r"(?<![x×*·]10)(?<![x×*·] 10)(?<=[0-9])[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈ]$", "", cell)
+    return unicodedata.normalize("NFKC", unmarked).translate(_MINUS)
 
 
 def is_mirna(cell: str) -> bool:

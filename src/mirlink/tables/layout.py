@@ -19,8 +19,8 @@ class Layout(NamedTuple):
 
 
 def is_remark(row: list[str]) -> bool:
-    """GEO starts the lines that describe a series with `!` or `^`."""
-    return bool(re.match(r"[!^][A-Za-z]", row[0]))
+    """GEO starts the lines that describe a series with `!` or `^`; Markdown fences code."""
+    return bool(re.match(r"[!^][A-Za-z]|```", row[0]))
 
 
 def find_layout(rows: Rows, headers: Set[str]) -> Layout:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from mirlink.errors import InputError
 from mirlink.names.resolution import tidy
 from mirlink.tables.headers import HEADERS, KNOWN_HEADERS, header_key
 from mirlink.tables.kinds import MAY_NAME_A_MIRNA, Kind, is_mirna, kind_of, mentions_mirna
@@ -68,6 +69,8 @@ def read_mirnas(
         rearranged = (_transposed(table) or _stacked(table)) if column is None else None
         table = rearranged or table
     index = table.require_mirnas(column, option="column")
+    if not any(table.cells(index)):
+        raise InputError(f"{table.name}: {table.label(index)} is empty. Name another `column`.")
     chosen = [f"{table.name}: the names are in {table.label(index)}."] * (table.width > 1)
     notes = [*table.notes, *chosen, *_other_names_note(table, index)]
     return MirnaTable(table, index, notes, grid.sheet, grid.sheets, rearranged is not None)

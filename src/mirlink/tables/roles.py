@@ -60,17 +60,30 @@ _HEADERS = {
     ),
 }
 _SPREAD = _words(r"se|sd|sem|std\w*|ci|rank|(?:hazard|odds|likelihood)~ratio")
-_UP = re.compile(r"(?i)(up|over|increased?|higher|high|induced|↑|\+)(\W?(regulat|express)\w+)?")
+_UP = re.compile(r"(?i)(up|over|increased?|higher|high|induced|↑|上调)(\W?(regulat|express)\w+)?")
 _DOWN = re.compile(
-    r"(?i)(down|under|decreased?|lower|low|repressed|reduced|↓)(\W?(regulat|express)\w+)?"
+    r"(?i)(down|under|decreased?|lower|low|repressed|reduced|↓|下调)(\W?(regulat|express)\w+)?"
 )
+_SIGNS = (("+", "-"), ("1", "-1"), ("+1", "-1"), ("u", "d"))
+_DIRECTION = _words(r"regulat(?:ion|ed)|direction|up~(?:or~)?down|trend")
 _NOT_THE_CHANGE = re.compile(r"(?i)strand|confiden|literature|report|publish|quality|abundan")
 
 
 def direction_of(cell: str) -> int:
     """+1 for words such as `up` or `Up-regulated miRNAs`, -1 for their opposites, or else 0."""
-    first = re.split(r"[\s_]", cell.strip(), maxsplit=1)[0] if len(cell) < 60 else ""
+    plain = unicodedata.normalize("NFKC", cell).strip(" .*") if len(cell) < 60 else ""
+    first = re.split(r"[\s_]", plain, maxsplit=1)[0]
     return bool(_UP.fullmatch(first)) - bool(_DOWN.fullmatch(first))
+
+
+def stated_directions(cells: list[str]) -> list[int]:
+    """A column of directions. Signs count only in pairs, since `-` alone marks a missing value."""
+    signs = {cell: direction_of(cell) for cell in set(cells)}
+    marks = {cell: cell.strip().lower().replace("−", "-") for cell in signs}
+    for up, down in _SIGNS:
+        if {up, down} <= set(marks.values()):
+            signs |= {cell: (mark == up) - (mark == down) for cell, mark in marks.items()}
+    return [signs[cell] for cell in cells]
 
 
 def classify(table: Table, names: int) -> list[Column]:
@@ -87,18 +100,20 @@ def is_minus_log(header: str) -> bool:
 def _classified(table: Table, index: int) -> Column | None:
     header = unicodedata.normalize("NFKC", table.header[index][:200]) if table.header else ""
     cells = table.samples[index]
-    if table.kinds[index] is Kind.WORDS:
-        is_direction = _holds_directions(cells) and not _NOT_THE_CHANGE.search(header)
-        label = re.sub(r"(?i)regulat\w*|direction|change|up\W?down", "", header)
-        return Column(index, Role.DIRECTION, _trimmed(label)) if is_direction else None
-    if table.kinds[index] is Kind.MIRNA:
-        return None
+    is_worded = table.kinds[index] is Kind.WORDS
+    if not _NOT_THE_CHANGE.search(header) and (
+        (is_worded and _holds_directions(cells))
+        or (_DIRECTION.search(header) and any(stated_directions(cells)))
+    ):
+        return Column(index, Role.DIRECTION, _trimmed(_DIRECTION.sub(" ", header)))
     values = [value for value in map(as_measurement, cells) if not math.isnan(value)]
+    if table.kinds[index] is Kind.MIRNA or (is_worded and not values):
+        return None
     for role, words in _HEADERS.items():
         if (found := words.search(header)) and _suits(role, header, values):
             return Column(index, role, _trimmed(header.replace(found[0], " ", 1)))
     is_row_number = bool(table.header) and not header_key(header)
-    is_level = values and not is_row_number and not _SPREAD.search(header)
+    is_level = values and not is_worded and not is_row_number and not _SPREAD.search(header)
     return Column(index, Role.UNNAMED if is_level else Role.STATISTIC)
 
 
@@ -114,7 +129,7 @@ def _holds_directions(cells: list[str]) -> bool:
     """Besides up and down, such a column has at most one word, for the rows without a change."""
     words = {cell.strip().lower() for cell in cells if kind_of(cell) is not Kind.MISSING}
     others = {word for word in words if not direction_of(word)}
-    levels = {"+", "high", "low"}  # a strand, or a level of expression
+    levels = {"high", "low"}  # these alone tell a level of expression
     return len(others) <= 1 and bool(words - others - levels)
 
 

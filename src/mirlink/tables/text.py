@@ -33,7 +33,10 @@ def decode(content: bytes, name: str) -> str:
         content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
     )["encoding"]
     if encoding is None or "\0" in (text := content.decode(encoding, "replace")):
-        raise InputError(f"{name} is not text in a known encoding. Save it as CSV or xlsx.")
+        raise InputError(
+            f"{name} is not text in a known encoding, or holds control characters. "
+            "Save it as CSV or xlsx."
+        )
     if re.match(r"\s*<(!doctype|html|head|body|table|\?xml|!--)", text, re.IGNORECASE):
         raise InputError(f"{name} is an HTML or XML page, not a table. Did its download fail?")
     return re.sub(r"\A\ufeff*(\"?sep=.\"?(?=[\r\n]))?", "", text)  # Excel's hint
@@ -42,7 +45,7 @@ def decode(content: bytes, name: str) -> str:
 def separator_of(text: str, candidates: str) -> str:
     """The separator that splits the most lines into the same number of cells."""
     lines = io.StringIO(text[:_SAMPLE_LENGTH], newline="")
-    sample = list(islice((line for line in lines if line[0] not in "#!^\r\n"), _SAMPLE_LINES))
+    sample = list(islice((line for line in lines if line[0] not in "#!^`\r\n"), _SAMPLE_LINES))
 
     def agreement(separator: str) -> float:
         try:
