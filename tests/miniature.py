@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import xlsxwriter
 
+import miniature_literature
 import miniature_measurements
 
 PRECURSORS = [
@@ -100,10 +101,7 @@ def build(folder, real_sources):
         (str(n), m, d, str(p), t) for n, (_, m, d, p, t) in enumerate(PLANTED)
     ]
     files["lncrna/LMI_dataset.xlsx"] = [("LNC1", "hsa-miR-21-5p"), ("LNC1", "hsa-miR-155-5p")]
-    files["validation/miRCancerJune2020.txt"] = (
-        "mirId\tCancer\nhsa-mir-222\tnon-small cell lung cancer\n"
-    )
-    files["validation/miR2Disease.txt"] = "hsa-miR-221\tglioma\n\nwrapped line\n"
+    files |= miniature_literature.files()
     files["validation/dbDEMC2_low_throughput.txt"] = (
         "miRNA_ID\tu\tCancer\tSubtype\nhsa-miR-21\t\tlung cancer\t\t20000009\n"
     )

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
 
 import mirlink
@@ -13,16 +12,6 @@ from mirlink.errors import InputError
 from mirlink.loading.example import simulate
 from mirlink.sources.hmdd_3 import Hmdd3
 from mirlink.sources.mirbase import Mirbase
-
-DESEQ = """"","baseMean","log2FoldChange","note"
-"hsa-miR-21-5p",100.10,2.50,"=1+1"
-"hsa-miR-21-3p",007,-1e-3,"a, b"
-"hsa-miR-155-5p",3,NA,""
-"hsa-miR-29",4,1,"-"
-"mmu-miR-21",5,1,""
-"hsa-miR-9001-5p",6,1,""
-"hsa-miR-219a-1-3p",7,1,""
-"""
 
 
 def statuses(result):
@@ -96,7 +85,7 @@ def test_unseen_labels_are_ranked_and_say_so(mini):
         mirlink.predict(mirna="mine", sequence=f">x\n{sequence}"),
     ]
     assert [set(result["unseen"]) for result in results] == [{"disease"}, {"mirna"}, {"mirna"}]
-    assert all("is not in hmdd-3.2" in result.notes[-1] for result in results)
+    assert all("has no paper on" in " ".join(result.notes) for result in results)
     assert results[2]["score"] != mirlink.predict(sequence="ACGU" * 16)["score"]
     with pytest.raises(InputError, match='model="ensemble"'):
         mirlink.predict("retinoblastoma", model="popularity")
@@ -154,43 +143,40 @@ def test_explain_a_new_pair(mini):
         for mirna, disease in links
     )
     assert "GENE1" in [row["item"] for row in found.section("shared_gene")]
-    listed = [row["item"] for row in found.section("database") if row["detail"] == "listed"]
-    assert listed == ["miRCancer"]
+    assert "%22miR-222%22" in found.section("search")[0]["url"]
 
 
-def test_annotate_keeps_every_cell(mini, cli):
-    Path("de.csv").write_text(DESEQ)
-    run = cli("annotate", "de.csv", "--disease", "lung cancer", "--format", "csv")
-    rows, given = list(csv.reader(io.StringIO(run.out))), list(csv.reader(io.StringIO(DESEQ)))
-    given[1][3] = "'=1+1"
-    assert [row[:4] for row in rows] == given
-    assert rows[0][4:7] == ["mirlink_mirna", "mirlink_status", "mirlink_score"]
-    assert [row[5] for row in rows[1:]] == [
-        "known",
-        "known",
-        "implied",
-        "ambiguous",
-        "unknown",
-        "new",
-        "new",
-    ]
-    assert "1 ambiguous, 1 unknown" in run.err
-    assert "-5p arm" in run.err
-    result = mirlink.annotate("de.csv", "lung cancer")
-    assert result["mirlink_agrees"][:3] == [True, False, None]
-    assert "hsa-mir-219a-1 only" in result["mirlink_note"][-1]
-    assert result.to_pandas()["log2FoldChange"].iloc[1] == -0.001
+def test_only_a_database_that_the_model_did_not_see_is_a_check(mini):
+    def checks(data):
+        rows = mirlink.explain("mir-21", "lung cancer", data=data).section("database")
+        return {row["item"]: row["detail"] for row in rows}
+
+    assert (checks("hmdd-3.2")["miRCancer"], checks("hmdd-3.2")["miR2Disease"]) == (
+        "listed",
+        "not listed",
+    )
+    assert "miRCancer" not in checks("literature")
 
 
-def test_text_stays_text_and_numbers_numbers_in_a_workbook(mini):
-    Path("de.csv").write_text(DESEQ)
-    mirlink.annotate("de.csv", "lung cancer", out="out.xlsx")
-    sheet = openpyxl.load_workbook("out.xlsx")["results"]
-    assert [(sheet[place].value, sheet[place].data_type) for place in ("D2", "C3", "B3")] == [
-        ("=1+1", "s"),
-        (-0.001, "n"),
-        ("007", "s"),
-    ]
+def test_every_listed_label_opens_and_shows_each_paper_once(mini):
+    for row in mirlink.predict(all=True):
+        if row["status"] == "known" and row["mirna"] in ("hsa-mir-29", "hsa-mir-720", "hsa-mir-21"):
+            papers = mirlink.explain(row["mirna"][4:], row["disease"]).section("paper")
+            assert (
+                len({(one["pmids"], one["title"]) for one in papers})
+                == len(papers)
+                >= row["papers"]
+                > 0
+            )
+
+
+def test_for_a_disease_without_papers_the_reasons_compare_mirnas(real):
+    found = mirlink.explain("mir-21", "scurvy")
+    assert sum(abs(row["value"]) for row in found.section("contribution")) < 8
+    assert not [row for row in found.section("contribution") if "the disease is" in row["item"]]
+    specific = mirlink.predict("scurvy", sort="specificity")
+    assert not {"hsa-mir-21", "hsa-mir-155", "hsa-mir-146a"} & set(specific["mirna"])
+    assert "Sorted by specificity" in specific.notes[-1]
 
 
 @pytest.mark.parametrize("form", ["tsv", "csv", "json"])

@@ -3,6 +3,7 @@ import gzip
 import http.server
 import io
 import shutil
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,6 +17,7 @@ import miniature
 import mirlink
 from mirlink.data.hierarchy import implied
 from mirlink.errors import DataUnavailableError
+from mirlink.sources import download, store
 from mirlink.sources.catalogue import files
 from mirlink.sources.disgenet import Disgenet
 from mirlink.sources.mesh import Mesh
@@ -57,11 +59,11 @@ def test_hmdd_2(mini):
 
 
 def test_hmdd_is_the_union_once_v4_is_there(mini, tmp_path):
-    assert "v3.2 alone" in mirlink.load_data().notes[0]
+    assert "v3.2 alone" in mirlink.load_data("hmdd").notes[0]
     shutil.copytree(mini.store.mirror, tmp_path / "more")
     (tmp_path / "more/hmdd-4.0").mkdir()
     (tmp_path / "more" / HMDD_4).write_text(miniature.V4, encoding="utf-8")
-    data = mirlink.load_data(mirror="more")
+    data = mirlink.load_data("hmdd", mirror="more")
     assert data.name == "hmdd-3.2 + hmdd-4.0"
     assert reports(data, "hsa-mir-9001", "Heart Failure").description[0] == 'An "open quote.'
     assert reports(data, "hsa-mir-125b", "Lung Neoplasms").causal.tolist() == [1]
@@ -110,6 +112,13 @@ def publisher(mini, monkeypatch, tmp_path):
     class Handler(http.server.SimpleHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
+            if self.path == "/busy" or (
+                self.path.startswith("/once-busy") and asked.count(self.path) == 1
+            ):
+                return self.send_error(503)
+            if self.path == "/v4":
+                return self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + miniature.V4.encode())
+            self.path = self.path.removeprefix("/once-busy")
             if self.path != "/cut":
                 return super().do_GET()
             return self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: 999\r\n\r\nhalf")
@@ -161,12 +170,50 @@ def test_a_damaged_download_is_fetched_again(publisher):
     assert b"Glioma" in Store().get(TREE).read_bytes()
 
 
-def test_v4_is_tried_once_until_fetch(publisher):
-    assert [mirlink.load_data().name for _ in range(2)] == ["hmdd-3.2"] * 2
+def test_a_passing_fault_is_tried_again_and_a_lasting_one_shows_its_status(publisher, monkeypatch):
+    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
+    publisher.point(TREE, "busy")
+    with pytest.raises(DataUnavailableError, match="HTTP 503"):
+        Store().get(TREE)
+    assert publisher.asked == ["/busy"] * 4
+    publisher.point(TREE, f"once-busy/{TREE}")
+    assert b"Glioma" in Store().get(TREE).read_bytes()
+
+
+def test_v4_is_tried_again_on_a_later_run(publisher, monkeypatch, caplog):
+    assert [mirlink.load_data("hmdd").name for _ in range(2)] == ["hmdd-3.2"] * 2
     assert publisher.asked.count(f"/{HMDD_4}") == 1
-    listed = mirlink.fetch_data()
-    assert publisher.asked.count(f"/{HMDD_4}") == 2
-    assert [row["file"] for row in listed if not row["present"]] == [HMDD_4]
+    assert "HTTP 404" in caplog.text
+    assert [row["file"] for row in mirlink.fetch_data() if not row["present"]] == [HMDD_4]
+    publisher.point(HMDD_4, "v4")
+    monkeypatch.setattr(store, "RETRY_AFTER_SECONDS", 0)
+    assert mirlink.load_data("hmdd").name == "hmdd-3.2 + hmdd-4.0"
+
+
+def test_a_run_without_a_network_does_not_put_v4_off(publisher):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}/v4"
+        files()[HMDD_4] = replace(files()[HMDD_4], urls=[address])
+        assert not Store().offers(HMDD_4)
+    publisher.point(HMDD_4, "v4")
+    assert Store().offers(HMDD_4)
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        ("", "does not start with the header"),
+        ("<html>Moved</html>\n" * 5, "does not start with the header"),
+        (miniature.V4[:150], "rows, not about 4"),
+        (miniature.V4[:-5], "ends inside a row"),
+    ],
+)
+def test_a_truncated_or_empty_v4_is_refused(mini, tmp_path, content, fault):
+    (tmp_path / "hmdd-4.0").mkdir()
+    (tmp_path / HMDD_4).write_text(content, "utf-8")
+    with pytest.raises(DataUnavailableError, match=fault):
+        Store.at(tmp_path).get(HMDD_4)
 
 
 def test_a_mirror_is_checked(tmp_path):

@@ -1,15 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 
 import mirlink
-from mirlink.arrays import Axis
+from mirlink.arrays import Axis, ByAxis
 from mirlink.loading.example import simulate
 from mirlink.models.ensemble import episodes
-from mirlink.models.ensemble.features import RIDGE, ridge_weights
+from mirlink.models.ensemble.background import Background
+from mirlink.models.ensemble.features import Features
 from mirlink.models.ensemble.network import Examples, Network, blend, sigmoid, train
-from mirlink.models.ensemble.products import Links, Pairs, Product
+from mirlink.models.ensemble.patterns import RIDGE, like_records
+from mirlink.models.ensemble.products import Product, sparse
 from mirlink.models.registry import ModelSpec
 
 
@@ -61,10 +65,13 @@ def test_training_recovers_odds_despite_an_offset():
     assert np.abs(network(x) - truth).mean() < 0.08
 
 
-def test_ridge_equals_scikit_learns():
+@pytest.mark.parametrize(
+    "labels", [np.arange(230), np.arange(0, 230, 2), np.array([0, 228])], ids=len
+)
+def test_ridge_equals_scikit_learns(labels):
     profiles = (np.random.default_rng(3).random((230, 60)) < 0.2).astype(np.float32)
-    weights = ridge_weights(profiles @ profiles.T)
-    for row in (0, 229):
+    weights = dict(zip(labels, like_records(sparse(profiles), labels)[0], strict=True))
+    for row in (0, 228):
         expected = (
             Ridge(RIDGE, fit_intercept=False)
             .fit(np.delete(profiles, row, 0).T, profiles[row])
@@ -78,7 +85,7 @@ def test_no_episode_shows_what_it_asks():
     schemes = [
         episodes.hiding_pairs(data, 5, rng),
         episodes.looking_ahead(data),
-        episodes.hiding_labels(data, (True, False), 5, rng),
+        episodes.hiding_labels(data, ByAxis(True, False), 5, rng),
     ]
     for scheme in map(list, schemes):
         assert scheme
@@ -88,30 +95,57 @@ def test_no_episode_shows_what_it_asks():
             assert (data.is_known.ravel()[pairs] == labels).all()
 
 
-def test_reasons_add_up_to_the_score(mini):
-    data = mirlink.load_data()
-    model = ModelSpec.of("ensemble").fit(data)
-    reasons = model.reasons(3, 4)
-    assert sigmoid(np.array(reasons.baseline + sum(reasons.added.values()))) == pytest.approx(
-        model.score()[3, 4], rel=1e-3
+def test_no_episode_asks_what_a_twin_or_an_empty_label_gives_away(mini):
+    data = mirlink.load_data("bench-853x591")
+    names = np.array(data.mirna_identities)
+    assert len(set(names)) < len(names)
+    for episode in episodes.hiding_pairs(data, 3, np.random.default_rng(0)):
+        shown = episode.shown
+        for row, column in zip(*np.divmod(episode.positives, data.shape[1]), strict=True):
+            assert not shown.is_known[names == names[row], column].any()
+        rows, columns = np.divmod(episode.draw(np.random.default_rng(0))[0], data.shape[1])
+        assert shown.degrees.mirna[rows].all()
+        assert shown.degrees.disease[columns].all()
+
+
+def test_a_forecasting_episode_sees_only_the_targets_of_its_day(mini):
+    data = mirlink.load_data("hmdd-3.2")
+    early, whole = data.before(24_000_000), Background.of(data, ())
+    counts = [
+        Features(early, background).by_name["mirna:mirtarbase.target_count"].values
+        for background in (Background.of(early, ()), whole.as_of(early), whole)
+    ]
+    assert np.array_equal(counts[0], counts[1])
+    assert counts[1].sum() < counts[2].sum()
+
+
+def test_blocks_and_single_pairs_get_the_same_scores(mini):
+    model = ModelSpec.of("ensemble").fit(mirlink.load_data())
+    scores, rows, columns = model.score(), np.array([3, 5, 20]), np.array([4, 7])
+    assert model.score_block(rows, columns) == pytest.approx(
+        scores[np.ix_(rows, columns)], rel=1e-3
     )
+    reasons = model.reasons(3, 4, rows[1:])
+    odds = np.exp(reasons.baseline + sum(reasons.added.values()))
+    assert odds / (1 + odds) == pytest.approx(scores[3, 4], rel=1e-3)
+    assert not any(model.reasons(3, 4, rows[:1]).added.values())
 
 
 def test_unseen_labels_change_no_other_score(mini):
     predictor = mirlink.train()
     larger = predictor.including(["mir-9001"], ["Retinoblastoma"])
-    assert larger.ensemble.score() == pytest.approx(larger.scores, rel=2e-3)
+    assert larger.restored().score() == pytest.approx(larger.scores, rel=2e-3)
 
 
 def test_a_group_left_out_is_not_read(mini):
     names = {
         without: ModelSpec.of("ensemble", {"without": without})
         .fit(mirlink.load_data())
-        .reasons(0, 0)
+        .reasons(0, 0, np.arange(5))
         .added
         for without in ("", "mirtarbase")
     }
-    assert [any(one.group.name == "mirtarbase" for one in own) for own in names.values()] == [
+    assert ["Target genes" in own for own in names.values()] == [
         True,
         False,
     ]
@@ -130,6 +164,11 @@ def test_kinds_beat_their_baselines_and_only_then_are_shown():
         "shuffled", data.mirnas, data.diseases, type(data.evidence)(**columns)
     )
     assert "likely_class" not in mirlink.predict(all=True, data=shuffled).columns
+    undated = replace(
+        data,
+        evidence=replace(data.evidence, pmid=0 * data.evidence.pmid, date=0 * data.evidence.pmid),
+    )
+    assert "likely_class" not in mirlink.predict(all=True, data=undated).columns
 
 
 @pytest.mark.parametrize(
@@ -147,7 +186,9 @@ def test_a_product_at_pairs_is_the_matrix_product(axis, n_pairs):
     weights = rng.random((300, 300), np.float32)
     links = rng.random((300, 300), np.float32) * (rng.random((300, 300)) < 0.05)
     pairs = rng.permutation(90_000)[:n_pairs]
-    product, whole = Product(axis, weights, Links(links), np.sqrt), weights @ links.T
-    expected = (whole.T if axis else whole).ravel()[pairs]
-    assert product.at(Pairs(pairs, whole.shape)) == pytest.approx(expected, rel=1e-4)
-    assert ("sparse" in vars(product.links)) == (n_pairs == 300)
+    product, whole = Product(axis, weights, sparse(links), np.sqrt), np.sqrt(weights @ links.T)
+    expected, rows = (whole.T if axis else whole), np.array([4, 9])
+    assert product.at(ByAxis(*np.divmod(pairs, 300))) == pytest.approx(
+        expected.ravel()[pairs], rel=1e-4
+    )
+    assert product.block(ByAxis(rows, np.arange(300))) == pytest.approx(expected[rows], rel=1e-4)

@@ -210,13 +210,6 @@ def test_a_missing_extra_is_named(cli, monkeypatch, module, extra, arguments):
     assert (run.code, f'pip install ".[{extra}]"' in run.err) == (2, True)
 
 
-def test_a_model_stored_in_format_1_opens_whole():
-    """Its networks must still give its stored scores from today's features."""
-    predictor = mirlink.train(model=STORED / "model-format-1.mirlink")
-    assert predictor.ensemble.score() == pytest.approx(predictor.scores, rel=1e-3)
-    assert len(mirlink.predict(all=True, model=predictor)) == 24 * 9
-
-
 def test_a_split_stored_in_format_1_opens_whole():
     evaluation = mirlink.evaluate("popularity", split=STORED / "split-format-1.mirlink", jobs=1)
     assert evaluation.split.sha256 == (STORED / "split-format-1.sha256").read_text().strip()

@@ -19,10 +19,8 @@ if TYPE_CHECKING:
     from mirlink.api.lists import enrich as enrich
     from mirlink.api.predict import demo as demo
     from mirlink.api.predict import explain as explain
-    from mirlink.api.predict import methods as methods
     from mirlink.api.predict import predict as predict
     from mirlink.api.predict import train as train
-    from mirlink.api.predict import trust as trust
     from mirlink.api.reproduce import reproduce as reproduce
     from mirlink.api.research import evaluate as evaluate
     from mirlink.api.resolve import resolve as resolve
@@ -31,6 +29,8 @@ if TYPE_CHECKING:
     from mirlink.api.sources import fetch_data as fetch_data
     from mirlink.api.sources import list_data as list_data
     from mirlink.api.splits import make_split as make_split
+    from mirlink.api.trust import methods as methods
+    from mirlink.api.trust import trust as trust
     from mirlink.api.tuning import tune as tune
     from mirlink.data.dataset import Dataset as Dataset
     from mirlink.errors import MirlinkError as MirlinkError
@@ -46,7 +46,8 @@ _HOMES = {
     "analysis.predictor": ["Predictor"],
     "api.lists": ["annotate", "enrich"],
     "api.resolve": ["resolve"],
-    "api.predict": ["demo", "explain", "methods", "predict", "train", "trust"],
+    "api.predict": ["demo", "explain", "predict", "train"],
+    "api.trust": ["methods", "trust"],
     "api.reproduce": ["reproduce"],
     "api.research": ["evaluate"],
     "api.evaluator": ["evaluate_scores"],

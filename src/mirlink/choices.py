@@ -3,7 +3,16 @@
 This module imports nothing, so that `--help` stays quick. The first of a list is its default.
 """
 
-DATASETS = ("hmdd", "hmdd-4.0", "hmdd-3.2", "hmdd-2.0", "bench-853x591", "bench-495x383", "example")
+DATASETS = (
+    "literature",
+    "hmdd",
+    "hmdd-4.0",
+    "hmdd-3.2",
+    "hmdd-2.0",
+    "bench-853x591",
+    "bench-495x383",
+    "example",
+)
 
 PRINTED_FORMATS = ("table", "tsv", "csv", "json", "md", "tex")
 

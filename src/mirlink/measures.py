@@ -84,14 +84,18 @@ def gene_best_match(gene_sets: Sequence[Collection[int]], links: Ints) -> Floats
 
 def alignment(first: Sequence[str], second: Sequence[str]) -> Floats:
     """Needleman-Wunsch score (match 1, mismatch -1, gap -1) over the mean length, at least 0."""
-    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.distance import LCSseq
     from rapidfuzz.process import cdist
 
-    # With these costs, distance = both lengths - 2 x score.
-    costs = {"weights": (3, 3, 4)}
-    distance = cdist(first, second, scorer=Levenshtein.distance, scorer_kwargs=costs, workers=-1)
+    # The score is 3 x matches + mismatches - both lengths. Writing each base twice after a mark
+    # makes that sum a longest common subsequence (Tiskin 2013), which is many times quicker.
+    ours = ["".join(f"|{base}{base}" for base in one) for one in first]
+    theirs = (
+        ours if second is first else ["".join(f"|{base}{base}" for base in one) for one in second]
+    )
+    common = cdist(ours, theirs, scorer=LCSseq.similarity, dtype=np.int32, workers=-1)
     lengths = np.add.outer(list(map(len, first)), list(map(len, second)))
-    return np.maximum(ratio(lengths - distance.astype(np.int64), lengths), 0)
+    return np.maximum(ratio(2 * (common - lengths), lengths), 0)
 
 
 def proximity(places: Sequence[Sequence[tuple[str, int]]], within: int = 10_000) -> Floats:

@@ -1,73 +1,81 @@
 """Fit a model to all of a dataset, once: the result is cached by data, settings and code."""
 
+import functools
 import logging
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from mirlink.analysis.predictor import Predictor, score_arrays
-from mirlink.arrays import Array
+from mirlink.analysis.predictor import FittedWith, KindGuesses, Predictor, ranked
+from mirlink.analysis.stored import fit_bundle, read_fit
+from mirlink.arrays import ByAxis
 from mirlink.data.dataset import Dataset
-from mirlink.models.base import checked_scores
-from mirlink.models.ensemble.model import Ensemble
+from mirlink.models.base import Model, checked_scores
+from mirlink.models.inductive import InductiveModel
 from mirlink.models.registry import ModelSpec
-from mirlink.storage.bundle import Bundle, nest
+from mirlink.storage.bundle import Bundle
 from mirlink.storage.cache import cached
 
 log = logging.getLogger(__name__)
+
+KIND_RANKS = ByAxis(mirna=20, disease=100)
+"""Kinds are guessed for this many of each miRNA's best new pairs, and of each disease's."""
 
 
 def fit_predictor(spec: ModelSpec, data: Dataset, keep: bool = True) -> Predictor:
     """A user's own model is never cached: it may depend on anything."""
     spec.check(data)
-    if keep and spec.is_built_in:
-        bundle = cached("analysis", "model", [spec.key(), data.digest], lambda: _fit(spec, data))
-    else:
-        bundle = _fit(spec, data)
-    return Predictor(data, bundle.facts, bundle.arrays)
+    is_kept = keep and spec.is_built_in
+
+    def entry(kind: str, build: Callable[[], Bundle]) -> Bundle:
+        return cached("analysis", kind, [spec.key(), data.digest], build) if is_kept else build()
+
+    fitted = read_fit(entry("model", lambda: _fit(spec, data)), data)
+    if not (stored := fitted.parts):
+        return fitted
+
+    def train(name: str) -> Bundle:
+        log.info("Learning to rank names that %s lacks. Later runs reuse it.", data.name)
+        return fitted.restored().part(name)
+
+    @functools.cache
+    def part(name: str) -> Bundle:
+        return stored(name) or entry(name, lambda: train(name))
+
+    return replace(fitted, parts=part, shortcut=entry if is_kept else None)
 
 
 def _fit(spec: ModelSpec, data: Dataset) -> Bundle:
-    from mirlink.analysis.backtest import back_test, kind_skill
+    from mirlink.analysis.backtest import back_test
 
-    log.info("Fitting and testing %s on %s. Later runs reuse it.", spec.name, data.name)
     data = replace(data, sources=data.sources.afresh())
+    log.info("Fitting %s on %s, once. Step 1 of 2: testing it on the past.", spec.name, data.name)
     test = back_test(spec, data)
+    log.info("Step 2 of 2: learning from all %s pairs.", f"{len(data.known_pairs):,}")
     model = spec.fit(data)
-    arrays: dict[str, Array] = score_arrays(data, checked_scores(model, data))
-    facts: dict[str, Any] = {
-        "recipe": spec.describe(),
-        "side_sources": {},
-        "back_test": test,
-        "kinds": {},
-    }
-    if isinstance(model, Ensemble):
-        log.info("Learning to rank unseen miRNAs and diseases, and to tell the kind of a link.")
-        networks = model.to_bundle()
-        facts |= {
-            "networks": networks.facts,
-            "kinds": kind_skill(model, data, test),
-            "spare_mirnas": [],
-        }
-        arrays |= nest("networks", networks.arrays)
-        if any(skill["shown"] for skill in facts["kinds"].values()):
-            kinds = model.score_kinds(np.arange(data.is_known.size))
-            assert kinds is not None
-            arrays["kinds"] = (255 * kinds).round().astype(np.uint8).reshape(*data.shape, -1)
-        del model
-        if spare := _spare_mirnas(data):
-            arrays["spare_scores"] = (
-                Predictor(data, facts, arrays).including(spare).scores[data.shape[0] :]
-            )
-            facts["spare_mirnas"] = spare
-    facts["side_sources"] = data.sources.checksums()
-    return Bundle(facts, arrays)
+    scores = checked_scores(model, data)
+    fitted_with = FittedWith(
+        **{name: spec.describe()[name] for name in ("model", "settings", "seed")}
+    )
+    predictor = Predictor(data, fitted_with, scores, *ranked(data, scores), {}, test)
+    kinds = _guess_kinds(model, predictor, test.winning_kinds()) if test else None
+    predictor = replace(predictor, kinds=kinds, checksums=data.sources.checksums())
+    if isinstance(model, InductiveModel) and spec.is_built_in:
+        return fit_bundle(replace(predictor, parts=model.part), model.fitted_parts)
+    return fit_bundle(predictor, ())
 
 
-def _spare_mirnas(data: Dataset) -> list[str]:
-    """The rest of miRBase, scored now because users' tables are full of it."""
-    present = set(data.mirna_identities)
-    every = data.sources.mirnas.all if data.sources else []
-    spare = [name for name in every if name not in present]
-    return spare if len(spare) < len(every) and sum(data.shape) < 4000 else []
+def _guess_kinds(model: Model, predictor: Predictor, shown: list[str]) -> KindGuesses | None:
+    if not shown:
+        return None
+    scores = np.where(predictor.is_new, predictor.scores, -np.inf)
+    wanted = np.zeros(scores.shape, bool)
+    for along, count in ((1, KIND_RANKS.mirna), (0, KIND_RANKS.disease)):
+        place = max(0, scores.shape[along] - count)
+        wanted |= scores >= np.partition(scores, place, along).take([place], along)
+    pairs = np.flatnonzero(wanted & predictor.is_new)
+    if (guesses := model.score_kinds(pairs)) is None:
+        return None
+    ends = ByAxis(*np.divmod(pairs.astype(np.int32), scores.shape[1]))
+    return KindGuesses(shown, ends, (255 * guesses).round().astype(np.uint8))

@@ -1,95 +1,132 @@
 """The columns that describe pairs, for every command that lists some."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from mirlink.analysis.predictor import NEW, STATUSES, Predictor
-from mirlink.arrays import Floats, Ints
+from mirlink.analysis.arms import Arms
+from mirlink.analysis.predictor import STATUSES, Predictor
+from mirlink.analysis.ranks import specificity
+from mirlink.arrays import Bools, Ints
+from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
-from mirlink.data.kinds import CAUSAL, UP, clear_majority
+from mirlink.data.kinds import CAUSAL, UP
+from mirlink.data.papers import DIRECTIONS, Papers, consensus
 from mirlink.results.result import Coded
-
-_RANK_FLOOR = 50  # so that the very first ranks do not make the largest ratios
+from mirlink.sources.reports import CIRCULATION, TISSUE
 
 UNSEEN_NOTE = (
-    "{} is not in {}. It is ranked from its relatives alone, by networks trained for that case, "
-    "which is much less certain."
+    "The dataset {1} has no paper on {0}. It is ranked from its relatives alone, which is much "
+    "less certain."
 )
+_DIRECTION_COLUMNS = {TISSUE: "reported_direction", CIRCULATION: "circulation_direction"}
 
 
-def specificity(predictor: Predictor, rows: Ints, columns: Ints) -> Floats:
-    """log2 of a pair's rank among all new pairs by popularity, over its rank by score."""
-    by_score = predictor.ranks_of("scores", predictor.scores[rows, columns])
-    degrees = predictor.data.degrees
-    by_popularity = predictor.ranks_of(
-        "popularity", (degrees[0][rows] + 1.0) * (degrees[1][columns] + 1)
-    )
-    return np.log2((by_popularity + _RANK_FLOOR) / (by_score + _RANK_FLOOR))
+def describe(
+    predictor: Predictor, rows: Ints, columns: Ints, matures: Sequence[str] | None = None
+) -> dict[str, Any]:
+    """Score, status and all else about pairs. What the data cannot support is left out.
 
-
-def describe(predictor: Predictor, rows: Ints, columns: Ints) -> dict[str, Any]:
-    """Score, status and all else about pairs. What the data cannot support is left out."""
-    data, statuses = predictor.data, predictor.statuses[rows, columns]
-    unseen = data.unseen[0][rows] + 2 * data.unseen[1][columns].astype(np.int8)
+    `matures` has the arm that the user named for each pair, if any. The default is the main arm.
+    """
+    data, scores = predictor.data, predictor.scores[rows, columns]
+    unseen = data.unseen.mirna[rows] + 2 * data.unseen.disease[columns].astype(np.int8)
+    arms = Arms.of(data, rows, matures)
     table: dict[str, Any] = {
-        "score": predictor.scores[rows, columns],
-        "status": Coded(STATUSES, statuses),
+        "score": scores,
+        "status": Coded(STATUSES, predictor.statuses[rows, columns]),
     }
-    is_candidate = (statuses == NEW) & (unseen == 0) & data.is_candidate[rows]
-    if test := predictor.facts["back_test"]:
+    if data.sources:
+        table["mature"] = arms.names
+        table |= {} if matures is None else {"minor_arm": arms.is_minor}
+    is_tested = predictor.is_new[rows, columns] & (unseen == 0)
+    if test := predictor.back_test:
         table["hit_rate"] = np.where(
-            is_candidate, _hit_rates(test, predictor.ranks_of("scores", table["score"])), np.nan
+            is_tested, test.hit_rates(predictor.ranks.ranks_of(scores)), np.nan
         )
-    table["specificity"] = specificity(predictor, rows, columns)
-    table |= _likely_kinds(predictor, rows, columns, is_candidate)
+    table["specificity"] = specificity(
+        predictor.scores, data.degrees.mirna, predictor.is_new, rows, columns
+    )
+    table |= _likely_kinds(predictor, rows, columns, is_tested)
+    papers = Papers.on(data, rows, columns)
     if data.evidence.pmid.any():
-        papers, up, down = data.paper_counts.at(rows * data.shape[1] + columns)
-        direction = np.where(clear_majority(up, down), 1 + (down > up), 3 * (up + down > 0)).astype(
-            np.int8
-        )
-        table |= {
-            "papers": papers,
-            "reported_direction": Coded((None, "up", "down", "mixed"), direction),
-        }
-        if data.evidence_only:
-            table["stem_papers"] = _stem_papers(predictor, rows, columns)
+        table["papers"] = papers.count()
+        table |= {} if matures is None else {"arm_papers": papers.count(arms.named_in(papers))}
+        table |= _directions(papers, arms.spoken_of_in(papers))
+        table |= _related_papers(predictor, rows, columns)
+    if data.sources:
+        table["sources"] = Coded(*papers.sources())
+    if data.coverage:
+        table["literature_until"] = _years(data, rows, columns)
     return table | {"unseen": Coded((None, "mirna", "disease", "both"), unseen)}
 
 
-def _stem_papers(predictor: Predictor, rows: Ints, columns: Ints) -> Ints:
-    """Papers on the disease that name only the miRNA's family stem."""
-    data = predictor.data
-    stems = np.full(data.shape[0], -1)
-    for row in np.unique(rows).tolist():
-        stems[row] = next(iter(predictor.stems_of(row)), -1)
-    papers: Ints = data.paper_counts.at(
-        np.where(stems[rows] < 0, -2, stems[rows] * data.shape[1] + columns)
-    )[0]
-    return papers
+def scope_notes(data: Dataset, rows: Sequence[int], columns: Sequence[int]) -> list[str]:
+    """For the miRNAs and diseases that were asked about: what the data does and does not know."""
+    notes = [
+        UNSEEN_NOTE.format(data.mirnas[row], data.name) for row in rows if data.unseen.mirna[row]
+    ]
+    notes += [
+        UNSEEN_NOTE.format(data.diseases[one], data.name)
+        for one in columns
+        if data.unseen.disease[one]
+    ]
+    if not data.coverage:
+        return notes
+    for row in rows if not columns else ():
+        years = _years(data, np.full(data.shape[1], row), np.arange(data.shape[1]))
+        notes.append(_reach_note(data.mirnas[row], years, "diseases"))
+    for column in columns:
+        own = np.array(rows, int) if rows else np.flatnonzero(data.is_candidate)
+        years = _years(data, own, np.full_like(own, column))
+        notes.append(_reach_note("this pair" if rows else data.diseases[column], years, "miRNAs"))
+    return notes
 
 
-def _hit_rates(test: dict[str, Any], ranks: Floats) -> Floats:
-    """The share of the pairs at such ranks that the back-test saw reported."""
-    bands = test["bands"]
-    middles = [(band["first_rank"] + band["last_rank"]) / 2 for band in bands]
-    rates: Floats = np.interp(np.log(ranks), np.log(middles), [band["hit_rate"] for band in bands])
-    return rates
+def _reach_note(subject: str, years: Ints, others: str) -> str:
+    behind = int((years < years.max()).sum())
+    exception = f" (for {behind:,} {others}, only to {years.min()} or so)" if behind else ""
+    return (
+        f"The literature on {subject} reaches to {years.max()}{exception}. "
+        "Search PubMed for later papers."
+    )
 
 
-def _likely_kinds(
-    predictor: Predictor, rows: Ints, columns: Ints, wanted: np.ndarray
-) -> dict[str, Any]:
-    if (stored := predictor.arrays.get("kinds")) is None:
+def _years(data: Dataset, rows: Ints, columns: Ints) -> Ints:
+    return np.array([one.year for one in data.reach], np.int16)[data.reach_at(rows, columns)]
+
+
+def _directions(papers: Papers, counted: Bools) -> dict[str, Any]:
+    """Levels in blood often go the other way from those in the tissue, so the two stay apart."""
+    table: dict[str, Any] = {}
+    for sample, name in _DIRECTION_COLUMNS.items():
+        own = counted & (papers.reports.sample == sample)
+        up, down = (papers.count(own & (papers.reports.direction == sign)) for sign in (1, -1))
+        table[name] = Coded(DIRECTIONS, consensus(up, down))
+        table |= {f"{sample}_up": up, f"{sample}_down": down}
+    return table
+
+
+def _related_papers(predictor: Predictor, rows: Ints, columns: Ints) -> dict[str, Ints]:
+    data, table = predictor.data, {}
+    if data.sources:
+        table["broader_papers"] = Papers.on_related(data, predictor.narrower, rows, columns).count()
+    if data.evidence_only:
+        table["stem_papers"] = Papers.on(data, predictor.stems[rows], columns).count()
+    return table
+
+
+def _likely_kinds(predictor: Predictor, rows: Ints, columns: Ints, wanted: Bools) -> dict[str, Any]:
+    if not (guesses := predictor.kinds):
         return {}
-    # Labels that came with a user's added pairs have no guess.
-    wanted = wanted & (rows < stored.shape[0]) & (columns < stored.shape[1])
-    kinds = stored[rows * wanted, columns * wanted]
-    guesses = {
-        "class": (
-            "likely_class",
-            Coded((None, *CLASSES), (1 + kinds[:, : len(CLASSES)].argmax(axis=1)) * wanted),
-        ),
+    width = np.int64(predictor.data.shape[1])
+    stored, asked = guesses.pairs.mirna * width + guesses.pairs.disease, rows * width + columns
+    places = np.minimum(stored.searchsorted(asked), len(stored) - 1)
+    wanted, kinds = wanted & (stored[places] == asked), guesses.probabilities[places]
+    classes = (1 + kinds[:, : len(CLASSES)].argmax(axis=1)) * wanted
+    table = {
+        "class": ("likely_class", Coded((None, *CLASSES), classes)),
         "direction": (
             "likely_direction",
             Coded((None, "down", "up"), (1 + (kinds[:, UP] > 127)) * wanted),
@@ -99,4 +136,4 @@ def _likely_kinds(
             np.where(wanted, (kinds[:, CAUSAL] / 255).round(2), np.nan),
         ),
     }
-    return dict(guesses[kind] for kind, skill in predictor.facts["kinds"].items() if skill["shown"])
+    return dict(table[kind] for kind in guesses.shown)

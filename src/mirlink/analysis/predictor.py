@@ -1,54 +1,78 @@
-"""A fitted model with its data and all its scores: what is cached, saved and queried."""
+"""A fitted model with its data and all its scores: what is cached, saved and asked."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Floats, Ints
+from mirlink.analysis.ranks import RankTable
+from mirlink.analysis.trust import BackTest
+from mirlink.arrays import Array, Bools, ByAxis, Floats, Ints
 from mirlink.data import hierarchy
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
-from mirlink.data.stored import dataset_bundle, read_dataset
 from mirlink.results.provenance import provenance
-from mirlink.sources.access import Sources
-from mirlink.storage.bundle import Bundle, nest, unnest
+from mirlink.storage.bundle import Bundle
 from mirlink.storage.files import PathLike
 
 if TYPE_CHECKING:
-    from mirlink.models.ensemble.model import Ensemble
+    from mirlink.models.inductive import InductiveModel, Parts
 
-FORMAT = 2
 STATUSES = ("new", "implied", "known")
 NEW, IMPLIED, KNOWN = range(3)
 
 
+@dataclass(frozen=True)
+class FittedWith:
+    model: str
+    settings: Mapping[str, Any]
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class KindGuesses:
+    """The kinds that won the back-test, and the model's guesses for the best new pairs."""
+
+    shown: Sequence[str]
+    pairs: ByAxis[Ints]
+    """Rows and columns, in the order of their flat positions."""
+    probabilities: Array
+    """For each pair, those of `data.kinds.KINDS` in 255ths."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Predictor:
-    """A fitted model, as `train` returns it. Pass it to any function as `model`.
-
-    `facts` has `spec`, `back_test`, `kinds` and, for the ensemble, `networks` and `spare_mirnas`.
-    `arrays` has `scores`, `implied`, the ladders of `ranks_of` and, for the ensemble, `kinds`, its
-    networks, and `spare_scores` for the miRBase miRNAs that the data lacks.
-    """
+    """A fitted model, as `train` returns it. Pass it to any function as `model`."""
 
     data: Dataset
-    facts: Mapping[str, Any]
-    arrays: Mapping[str, Array]
+    fitted_with: FittedWith
+    scores: Floats
+    """A row for each miRNA of the data, and a column for each disease."""
+    implied: Bools
+    """The pairs that are known only for a narrower disease."""
+    ranks: RankTable
+    checksums: Mapping[str, str]
+    """Of the source files that the fit read."""
+    back_test: BackTest | None = None
+    kinds: KindGuesses | None = None
+    parts: "Parts | None" = None
+    """What an inductive model is restored from."""
+    shortcut: Callable[[str, Callable[[], Bundle]], Bundle] | None = field(default=None)
+    """Caches what is derived from this predictor, if it is cached itself."""
 
     def __repr__(self) -> str:
-        return f"<Predictor {self.facts['spec']['model']} on {self.data.name}>"
-
-    @property
-    def scores(self) -> Floats:
-        return self.arrays["scores"]
+        return f"<Predictor {self.fitted_with.model} on {self.data.name}>"
 
     @cached_property
     def statuses(self) -> Ints:
         """Each pair's position in `STATUSES`."""
-        return self.data.is_known * np.int8(KNOWN) + self.arrays["implied"]
+        return self.data.is_known * np.int8(KNOWN) + self.implied
+
+    @cached_property
+    def is_new(self) -> Bools:
+        return hierarchy.new_pairs(self.data, self.implied)
 
     @cached_property
     def mirnas(self) -> Labels:
@@ -62,48 +86,39 @@ class Predictor:
     def narrower(self) -> Bools:
         return hierarchy.narrower(self.data)
 
-    def stems_of(self, row: int) -> list[int]:
-        """The rows, such as `hsa-mir-29`, whose papers may be about this miRNA."""
-        return self._stems.get(self.mirnas.identities[row], [])
-
     @cached_property
-    def _stems(self) -> dict[str, list[int]]:
-        stems: dict[str, list[int]] = {}
-        for row in np.flatnonzero(~self.data.is_candidate).tolist():
-            for member in self.mirnas.resolve(self.data.mirnas[row]).options:
-                stems.setdefault(member, []).append(row)
-        return stems
+    def stems(self) -> Ints:
+        """For each row, the row of its family's stem, such as `hsa-mir-29`, or -1."""
+        stems = {
+            member: row
+            for row in np.flatnonzero(~self.data.is_candidate)[::-1].tolist()
+            for member in self.mirnas.resolve(self.data.mirnas[row]).options
+        }
+        return np.array([stems.get(name, -1) for name in self.data.mirna_identities])
 
     @property
     def provenance(self) -> dict[str, Any]:
-        return provenance(
-            self.data.name,
-            {**self.data.checksums, **self.facts["side_sources"]},
-            **self.facts["recipe"],
-        )
+        checksums = {**self.data.checksums, **self.checksums}
+        return provenance(self.data.name, checksums, **vars(self.fitted_with))
 
     @property
     def takes_unseen(self) -> bool:
-        return "networks" in self.facts
+        return self.parts is not None
 
-    @cached_property
-    def ensemble(self) -> "Ensemble":
-        """The stored networks, reading this predictor's data."""
-        from mirlink.models.ensemble.model import Ensemble, EnsembleSettings
+    def restored(self) -> "InductiveModel":
+        """The fitted model, reading this predictor's data."""
+        from mirlink.models.inductive import InductiveModel
+        from mirlink.models.registry import find_model
 
-        spec, bundle = (
-            self.facts["recipe"],
-            Bundle(self.facts["networks"], unnest("networks", dict(self.arrays))),
-        )
-        return Ensemble.from_bundle(
-            bundle, self.data, EnsembleSettings(**spec["settings"]), spec["seed"]
+        kind, fitted = find_model(self.fitted_with.model), self.fitted_with
+        assert issubclass(kind, InductiveModel) and self.parts  # noqa: PT018
+        return kind.restore(
+            self.parts, self.data, kind.settings_type(**fitted.settings), fitted.seed
         )
 
-    def ranks_of(self, ladder: str, values: Floats) -> Floats:
-        """About where values would stand among all new pairs, by `scores` or by `popularity`."""
-        steps, ranks = self.arrays[f"ladder/{ladder}"]
-        found: Floats = np.interp(values, steps, ranks)
-        return found
+    def best_row(self, rows: Sequence[int], column: int) -> int:
+        """Of several loci that one name stands for, the best known."""
+        return max(rows, key=lambda row: (self.statuses[row, column], self.scores[row, column]))
 
     def including(
         self,
@@ -116,58 +131,53 @@ class Predictor:
         new_diseases = self.diseases.missing(diseases)
         if not self.takes_unseen or not (new_mirnas or new_diseases):
             return self
-        data = self.data.extended(new_mirnas, new_diseases, sequences)
-        (n_rows, n_columns), padding = (
+        data, (n_rows, n_columns) = (
+            self.data.extended(new_mirnas, new_diseases, sequences),
             self.data.shape,
-            ((0, len(new_mirnas)), (0, len(new_diseases))),
         )
-        scores, implied = (np.pad(self.arrays[name], padding) for name in ("scores", "implied"))
-        if new_diseases:
-            implied = hierarchy.implied(data)
-        spare = {name: index for index, name in enumerate(self.facts["spare_mirnas"])}
-        arrays = {**self.arrays, "scores": scores, "implied": implied}
-        larger = Predictor(data, {**self.facts, "spare_mirnas": []}, arrays)
+        padding = (0, len(new_mirnas)), (0, len(new_diseases))
+        scores = np.pad(self.scores, padding)
+        implied = hierarchy.implied(data) if new_diseases else np.pad(self.implied, padding)
+        larger = replace(self, data=data, scores=scores, implied=implied, shortcut=None)
         rows, columns = map(np.arange, data.shape)
-        if new_mirnas and all(name in spare for name in new_mirnas):
-            scores[n_rows:, :n_columns] = self.arrays["spare_scores"][
-                [spare[name] for name in new_mirnas]
-            ]
+        if new_mirnas and self.shortcut and not sequences:
+            scores[n_rows:, :n_columns] = self._rest_of_mirbase(new_mirnas)
         elif new_mirnas:
-            scores[n_rows:, :n_columns] = larger.ensemble.score_block(
+            scores[n_rows:, :n_columns] = larger.restored().score_block(
                 rows[n_rows:], columns[:n_columns]
             )
         if new_diseases:
-            scores[:, n_columns:] = larger.ensemble.score_block(rows, columns[n_columns:])
+            scores[:, n_columns:] = larger.restored().score_block(rows, columns[n_columns:])
         return larger
 
     def rescored_on(self, data: Dataset) -> "Predictor":
-        """The ensemble's networks, unchanged, on data that has further pairs."""
-        fresh = replace(self, data=data, facts={**self.facts, "spare_mirnas": []})
-        return replace(fresh, arrays={**self.arrays, **score_arrays(data, fresh.ensemble.score())})
+        """The same fitted model on data that has further pairs."""
+        scores = replace(self, data=data).restored().score()
+        implied, ranks = ranked(data, scores)
+        return replace(self, data=data, scores=scores, implied=implied, ranks=ranks, shortcut=None)
 
     def save(self, path: PathLike) -> None:
         """Write a file that holds the model, its labels and its evidence, and no code."""
-        data = dataset_bundle(self.data)
-        facts = {"model_format": FORMAT, "data": data.facts, "predictor": dict(self.facts)}
-        Bundle(facts, nest("data", data.arrays) | nest("predictor", dict(self.arrays))).save(path)
+        from mirlink.analysis.saving import save_predictor
 
-    @classmethod
-    def load(cls, path: PathLike, sources: Sources) -> "Predictor":
-        bundle = Bundle.load_stored(path, "model", FORMAT)
-        data = read_dataset(Bundle(bundle.facts["data"], unnest("data", bundle.arrays)), sources)
-        return cls(data, bundle.facts["predictor"], unnest("predictor", bundle.arrays))
+        save_predictor(self, path)
+
+    def _rest_of_mirbase(self, names: Sequence[str]) -> Floats:
+        """Users' tables are full of miRNAs that the data lacks, so all are scored at once."""
+
+        def build() -> Bundle:
+            whole = replace(self, shortcut=None).including(self.data.sources.mirnas.all)
+            rest = slice(self.data.shape[0], None)
+            return Bundle({"mirnas": whole.data.mirnas[rest]}, {"scores": whole.scores[rest]})
+
+        assert self.shortcut
+        bundle = self.shortcut("unseen-mirnas", build)
+        rows = {name: row for row, name in enumerate(bundle.facts["mirnas"])}
+        return bundle.arrays["scores"][[rows[name] for name in names]]
 
 
-def score_arrays(data: Dataset, scores: Floats) -> dict[str, Array]:
+def ranked(data: Dataset, scores: Floats) -> tuple[Bools, RankTable]:
+    """The implied pairs, and the ranks of the new ones that a back-test would follow."""
     implied = hierarchy.implied(data)
-    new = ~data.is_known & ~implied & data.is_candidate[:, None]
-    ladders = {"scores": _ladder(scores, new), "popularity": _ladder(data.popularity(), new)}
-    return {"scores": scores, "implied": implied, **nest("ladder", ladders)}
-
-
-def _ladder(values: Floats, among: Bools) -> Floats:
-    """Rising values over their ranks, closest together at the top. Ties take their mean rank."""
-    steps, counts = np.unique(values[among] if among.any() else values, return_counts=True)
-    ranks = np.cumsum(counts[::-1])[::-1] - (counts - 1) / 2
-    kept = np.unique(len(steps) - np.geomspace(1, len(steps), 2000).round().astype(int))
-    return np.stack([steps[kept], ranks[kept]])
+    followed = hierarchy.new_pairs(data, implied) & data.followed_from(data.reach[-1].until)
+    return implied, RankTable.of(scores, followed)

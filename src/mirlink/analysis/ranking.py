@@ -7,14 +7,16 @@ import numpy as np
 
 from mirlink.analysis import pairs
 from mirlink.analysis.predictor import NEW, Predictor
+from mirlink.analysis.ranks import specificity
 from mirlink.arrays import Bools, Ints
+from mirlink.choices import SORTS
 from mirlink.errors import require_at_least, require_choice
 from mirlink.results.result import Coded, Result
 
-SORTS = ("score", "specificity")
 _SHOWN = (
     "rank",
     "mirna",
+    "mature",
     "disease",
     "score",
     "hit_rate",
@@ -39,7 +41,7 @@ class Ranker:
     def __post_init__(self) -> None:
         require_choice("sort order", self.sort, SORTS)
         if self.top is not None:
-            require_at_least("--top", self.top, 1)
+            require_at_least("`top`", self.top, 1)
 
     def mirnas_for(self, columns: Sequence[int], notes: Sequence[str] = ()) -> Result:
         every = np.arange(self.predictor.data.shape[0], dtype=np.int32)
@@ -56,13 +58,16 @@ class Ranker:
 
     def _best(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
         predictor = self.predictor
-        is_new = predictor.statuses[rows, columns] == NEW
-        listed = np.where(is_new, predictor.data.is_candidate[rows], self.include_known)
+        listed = predictor.is_new[rows, columns]
+        if self.include_known:
+            listed |= predictor.statuses[rows, columns] != NEW
         rows, columns = rows[listed], columns[listed]
         keys = (
             predictor.scores[rows, columns]
             if self.sort == "score"
-            else pairs.specificity(predictor, rows, columns)
+            else specificity(
+                predictor.scores, predictor.data.degrees.mirna, predictor.is_new, rows, columns
+            )
         )
         order = np.argsort(-keys, kind="stable")[: self.top]
         return rows[order], columns[order], np.arange(1, len(order) + 1, dtype=np.int32)
@@ -77,7 +82,17 @@ class Ranker:
             "score": described["score"],
             "rank": ranks,
         }
-        more = [name for name in ("papers", "stem_papers") if np.any(described.get(name))]
+        more = [
+            name
+            for name in ("papers", "broader_papers", "stem_papers")
+            if np.any(described.get(name))
+        ]
+        more += ["sources"] * ("papers" in more)
+        years = described.get("literature_until", ())
+        more += ["literature_until"] * bool(len(years) and years.min() < years.max())
+        test = self.predictor.back_test
+        if self.sort == "specificity" and test and (advice := test.specificity_advice()):
+            notes = [*notes, advice]
         more += ["unseen"] * bool(described["unseen"].codes.any())
         return Result(
             table | described, self.predictor.provenance, [*data.notes, *notes], [*_SHOWN, *more]

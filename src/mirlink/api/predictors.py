@@ -1,32 +1,53 @@
 """From the shared options to a fitted model."""
 
 import os
-from typing import TypeAlias
+from dataclasses import replace
+from typing import Annotated, TypeAlias
 
 from mirlink.analysis.fitting import fit_predictor
 from mirlink.analysis.predictor import Predictor
-from mirlink.api.options import DataOptions, FitOptions, check_names, read_options
+from mirlink.analysis.saving import load_predictor
+from mirlink.api.options import DataOptions, FitOptions, Jobs, Option, read_options
+from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError, require_at_least
 from mirlink.loading.load import load_data, read_own_data
 from mirlink.loading.user import with_added
-from mirlink.models.registry import MODELS, ModelSource, ModelSpec
+from mirlink.models.inductive import InductiveModel
+from mirlink.models.registry import MODELS, ModelSource, ModelSpec, source_file
 from mirlink.sources.access import Sources
 from mirlink.storage.files import PathLike
-from mirlink.tables.table import TableSource
+from mirlink.tables.upload import TableSource
 
 AnyModel: TypeAlias = ModelSource | PathLike | Predictor
 
 
 class ModelOptions(DataOptions, FitOptions, total=False):
-    """`model` is a name, a class, a saved file or `train`'s result. `add` is further pairs."""
-
-    model: AnyModel | None
-    add: "TableSource | None"
-    jobs: int | None
+    model: Annotated[
+        AnyModel | None,
+        Option(
+            'A model by name, "FILE.py:CLASS", a class, a saved file, or what `train` '
+            'returned. Default: "ensemble".'
+        ),
+    ]
+    add: Annotated[
+        "TableSource | None",
+        Option("Your own pairs, on top of the data, for this call only. They are not cached."),
+    ]
+    jobs: Jobs
 
 
 def inputs_of(options: ModelOptions) -> list[object]:
-    return [options.get("data"), options.get("model"), options.get("add")]
+    """The files that may be read, which no output may overwrite."""
+    model = options.get("model")
+    return [options.get("data"), model, source_file(model), options.get("add")]
+
+
+def data_of(options: ModelOptions) -> Dataset:
+    """The data that a model has, or would be fitted on."""
+    model = options.get("model")
+    if model is not None and (isinstance(model, Predictor) or is_saved(model)):
+        return _saved(model, options).data
+    return load_data(options.get("data"), **read_options(options))
 
 
 def is_saved(model: object) -> bool:
@@ -36,12 +57,11 @@ def is_saved(model: object) -> bool:
 
 
 def open_predictor(options: ModelOptions) -> Predictor:
-    check_names(options, ModelOptions)
     if (jobs := options.get("jobs")) is None:
         return _open(options)
     from mirlink.models.threads import limited_threads
 
-    require_at_least("--jobs", jobs, 1)
+    require_at_least("`jobs`", jobs, 1)
     with limited_threads(jobs):
         return _open(options)
 
@@ -49,7 +69,9 @@ def open_predictor(options: ModelOptions) -> Predictor:
 def _open(options: ModelOptions) -> Predictor:
     model, added = options.get("model") or "ensemble", options.get("add")
     # Never through the cache: added pairs are often unpublished.
-    extra = None if added is None else read_own_data(added, Sources.at(options.get("mirror")), {})
+    extra = (
+        None if added is None else read_own_data(added, Sources.at(options.get("mirror")), options)
+    )
     if isinstance(model, Predictor) or is_saved(model):
         predictor = _saved(model, options)
     else:
@@ -57,23 +79,30 @@ def _open(options: ModelOptions) -> Predictor:
         spec = ModelSpec.of(
             model, options.get("set"), options.get("seed", 0), options.get("device", "cpu")
         )
-        data = load_data(options.get("data"), **read_options(options))
-        if extra and spec.name != "ensemble":
-            return fit_predictor(spec, with_added(data, extra), keep=False)
+        data = data_of(options)
+        if extra and not issubclass(spec.model, InductiveModel):
+            return fit_predictor(spec, _with_added(data, extra), keep=False)
         predictor = fit_predictor(spec, data)
     if extra and not predictor.takes_unseen:
         raise InputError(
             "This saved model cannot take further pairs. Name the model instead of its file."
         )
-    return predictor.rescored_on(with_added(predictor.data, extra)) if extra else predictor
+    return predictor.rescored_on(_with_added(predictor.data, extra)) if extra else predictor
+
+
+def _with_added(data: Dataset, extra: Dataset) -> Dataset:
+    """A user's later papers do not move the date that the literature reaches to."""
+    return with_added(
+        replace(data, coverage=data.reach) if data.evidence.pmid.any() else data, extra
+    )
 
 
 def _saved(model: AnyModel, options: ModelOptions) -> Predictor:
     if not isinstance(model, Predictor):
         assert not isinstance(model, type)
-        model = Predictor.load(model, Sources.at(options.get("mirror")))
-    if options.get("set"):
-        raise InputError("--set cannot change a model that is already fitted. Train it again.")
+        model = load_predictor(model, Sources.at(options.get("mirror")))
+    for name in filter(options.get, ("set", "similarity")):
+        raise InputError(f"`{name}` cannot change a model that is already fitted. Train it again.")
     if options.get("data") is not None:
         data, own = load_data(options["data"], **read_options(options)), model.data
         if (data.mirnas, data.diseases) != (own.mirnas, own.diseases) or (
@@ -81,6 +110,6 @@ def _saved(model: AnyModel, options: ModelOptions) -> Predictor:
         ).any():
             raise InputError(
                 f"The model was trained on {own.name}, whose labels or pairs differ from those of "
-                f"{data.name}. Leave out --data, or train a model on it."
+                f"{data.name}. Leave out `data`, or train a model on it."
             )
     return model

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import mirlink
+from mirlink.choices import SORTS
 from mirlink.cli import shared
 
 
@@ -15,12 +16,12 @@ from mirlink.cli import shared
 @click.option("--all", is_flag=True, help="Every pair, of any status.")
 @click.option("--top", default=20, help="Rows for each disease or miRNA.")
 @click.option("--include-known", is_flag=True, help="Rank known and implied pairs too.")
-@click.option("--sort", type=click.Choice(["score", "specificity"]), default="score")
+@click.option("--sort", type=click.Choice(SORTS), default=SORTS[0])
 @click.option("--among", metavar="FILE", help="Rank only the miRNAs in this list or table.")
 @shared.output
 @shared.model
 def predict(**arguments: Any) -> None:
-    """Rank miRNAs not yet recorded for each DISEASE."""
+    """Rank miRNAs not yet reported for each DISEASE."""
     shared.call("predict", arguments)
 
 
@@ -47,7 +48,7 @@ def trust(**arguments: Any) -> None:
 @shared.model
 def methods(**arguments: Any) -> None:
     """Print a methods paragraph with versions and citations."""
-    click.echo(mirlink.methods(**arguments))
+    shared.show([mirlink.methods(**arguments), "\n"])
 
 
 @click.command()

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, ByAxis, Floats, Ints
-from mirlink.data.coverage import Coverage
-from mirlink.data.evidence import Evidence, PaperCounts
+from mirlink.arrays import Bools, ByAxis, Floats, Ints
+from mirlink.data.evidence import Evidence
 from mirlink.errors import InputError
 from mirlink.sources.access import Sources
+from mirlink.sources.coverage import Coverage, latest
+from mirlink.sources.reports import year_of
 from mirlink.storage.cache import digest
 
 MAX_LABELS = 8_000
@@ -95,6 +96,11 @@ class Dataset:
         return known
 
     @cached_property
+    def known_pairs(self) -> Ints:
+        """The flat positions of the associations, in order."""
+        return np.flatnonzero(self.is_known)
+
+    @cached_property
     def mirna_identities(self) -> Sequence[str]:
         """The miRBase name of each row, or its own label."""
         if not (self.sources and self.keep_names):
@@ -111,15 +117,14 @@ class Dataset:
     @cached_property
     def degrees(self) -> ByAxis[Ints]:
         """The number of known pairs of each miRNA, and of each disease."""
-        return ByAxis(self.is_known.sum(axis=1), self.is_known.sum(axis=0))
+        rows, columns = np.divmod(self.known_pairs, self.shape[1])
+        return ByAxis(
+            np.bincount(rows, None, self.shape[0]), np.bincount(columns, None, self.shape[1])
+        )
 
     def popularity(self) -> Floats:
         """(miRNA degree + 1) x (disease degree + 1) for every pair."""
-        return np.outer(self.degrees[0] + 1, self.degrees[1] + 1).astype(np.float32)
-
-    @cached_property
-    def paper_counts(self) -> PaperCounts:
-        return PaperCounts(self.evidence, self.pair_of_report)
+        return np.outer(self.degrees.mirna + 1, self.degrees.disease + 1).astype(np.float32)
 
     @cached_property
     def pair_of_report(self) -> Ints:
@@ -133,11 +138,16 @@ class Dataset:
         return ByAxis(np.isin(rows, self.unseen_rows), np.isin(columns, self.unseen_columns))
 
     @cached_property
-    def negatives(self) -> Ints:
-        """Flat positions of the pairs that a model may take as unassociated."""
-        pool = ~self.is_known & np.outer(~self.unseen[0], ~self.unseen[1])
+    def may_be_negative(self) -> Bools:
+        """The pairs that a model may take as unassociated."""
+        pool: Bools = ~self.is_known & np.outer(~self.unseen.mirna, ~self.unseen.disease)
         pool.reshape(-1)[self.not_negatives] = False
-        return np.flatnonzero(pool)
+        return pool
+
+    @cached_property
+    def negatives(self) -> Ints:
+        """The same, as flat positions."""
+        return np.flatnonzero(self.may_be_negative)
 
     @cached_property
     def is_candidate(self) -> Bools:
@@ -147,10 +157,13 @@ class Dataset:
 
     @cached_property
     def first_reports(self) -> Ints:
-        """The earliest date of each known pair, in the order of `np.nonzero(known)`."""
+        """The earliest date of each known pair, in the order of `known_pairs`."""
+        return self.evidence.date[self._first_rows]
+
+    @cached_property
+    def _first_rows(self) -> Ints:
         order = np.lexsort((self.evidence.date, self.pair_of_report))
-        _, firsts = np.unique(self.pair_of_report[order], return_index=True)
-        return self.evidence.date[order[firsts]]
+        return order[np.unique(self.pair_of_report[order], return_index=True)[1]]
 
     @cached_property
     def digest(self) -> str:
@@ -183,33 +196,44 @@ class Dataset:
         mirnas[rows] = diseases[columns] = True
         return replace(self, unseen_rows=_positions(mirnas), unseen_columns=_positions(diseases))
 
-    def tally(self, weights: Array) -> Floats:
-        """Sum a weight of each evidence row into a matrix."""
-        total = np.zeros(self.shape, np.float32)
-        np.add.at(total.reshape(-1), self.pair_of_report, weights.astype(np.float32))
-        return total
-
     def without(self, pairs: Ints) -> "Dataset":
         """The same labels, without the pairs at these flat positions and all their evidence."""
-        return replace(self, evidence=self.evidence.take(~np.isin(self.pair_of_report, pairs)))
+        return replace(
+            self, evidence=self.evidence.take(~self.marks(pairs).reshape(-1)[self.pair_of_report])
+        )
 
     def before(self, pmid: int) -> "Dataset":
         """What was known below a PMID: the reports, and the side information too."""
         earlier = self.evidence.take(self.evidence.date < pmid)
         return replace(self, evidence=earlier, sources=self.sources.before(pmid))
 
+    @cached_property
+    def reach(self) -> tuple[Coverage, ...]:
+        """The coverage, earliest first. Where none is stated, all reaches to the last reports."""
+        until = 0 if self.coverage else latest(self.evidence.pmid)
+        stated = self.coverage or (Coverage(until, year_of(until)),)
+        return tuple(sorted(stated, key=lambda one: one.until))
+
+    def reach_at(self, rows: Ints, columns: Ints) -> Ints:
+        """For each pair, the position in `reach` of the last source that covers it."""
+        last = np.zeros(len(rows), np.int8)
+        for position, one in enumerate(self.reach[1:], 1):
+            covered = one.marks(self)
+            last[covered.mirna[rows] & covered.disease[columns]] = position
+        return last
+
     def followed_from(self, pmid: int) -> Bools:
         """The pairs for which the data can tell whether they were first reported from a PMID on.
 
         Left out are those that no source covers up to the latest year, whose silence means
-        nothing, and those that only have reports of uncertain date.
+        nothing, and those whose first report has no PMID, and so may be older than its date.
         """
         followed = np.full(self.shape, not self.coverage)
         for one in self.coverage:
             if one.year == max(other.year for other in self.coverage):
-                followed |= np.outer(*one.marks(self.mirnas, self.diseases))
-        certain = (self.evidence.pmid > 0) | (self.evidence.date < pmid)
-        followed &= ~self.is_known | self.marks(self.pair_of_report[certain])
+                followed |= np.outer(*one.marks(self))
+        first = self.evidence.take(self._first_rows)
+        followed[first.mirna, first.disease] &= (first.pmid > 0) | (first.date < pmid)
         return followed
 
     def restricted_to(self, rows: Bools, columns: Bools) -> "Dataset":
@@ -233,8 +257,8 @@ class Dataset:
                 view: self.similarities[view][np.ix_(on, on)] for view, on in sides.items()
             },
             evidence_only=_marked(self.mirnas, rows & ~self.is_candidate),
-            unseen_rows=_positions(self.unseen[0][rows]),
-            unseen_columns=_positions(self.unseen[1][columns]),
+            unseen_rows=_positions(self.unseen.mirna[rows]),
+            unseen_columns=_positions(self.unseen.disease[columns]),
         )
 
     def extended(

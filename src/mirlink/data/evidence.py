@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
 
@@ -88,27 +89,15 @@ class Evidence:
             **{name: np.r_[ours, theirs[name]] for name, ours in self.columns().items()}
         )
 
+    def tissue_directions(self) -> Ints:
+        """Levels in blood often go the other way, so they are kept apart."""
+        return np.where(self.sample == TISSUE, self.direction, 0)
+
+    @cached_property
     def classes(self) -> Ints:
         """Each row's index in `CLASSES`, or -1. `target` is every category with that word."""
         codes = {category: _class_of(category) for category in set(self.category)}
         return np.fromiter(map(codes.__getitem__, self.category), np.int8, len(self))
-
-
-class PaperCounts:
-    """For any pairs: their papers, and their reports of higher and of lower expression."""
-
-    def __init__(self, evidence: Evidence, pair_of_report: Ints) -> None:
-        self._pairs, owner = np.unique(pair_of_report, return_inverse=True)
-        papers = np.unique((owner << 32 | evidence.pmid)[evidence.pmid > 0]) >> 32
-        counted = (papers, owner[evidence.direction > 0], owner[evidence.direction < 0])
-        # One more place, of zeros, for the pairs that have no report.
-        self._counts = np.array(
-            [np.bincount(one, minlength=len(self._pairs) + 1) for one in counted], np.int32
-        )
-
-    def at(self, pairs: Ints) -> Ints:
-        places = np.searchsorted(self._pairs, pairs)
-        return self._counts[:, np.where(np.r_[self._pairs, -1][places] == pairs, places, -1)]
 
 
 def direction_of(category: str) -> int:

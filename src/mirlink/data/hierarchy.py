@@ -21,7 +21,8 @@ def implied(data: Dataset) -> Bools:
     return np.logical_and(found.T, ~data.is_known, order="C")
 
 
-def new_pairs(data: Dataset) -> Bools:
+def new_pairs(data: Dataset, known_implied: Bools | None = None) -> Bools:
     """The pairs that may be listed as new: neither known nor implied, of a candidate miRNA."""
-    new: Bools = ~data.is_known & ~implied(data) & data.is_candidate[:, None]
+    is_implied = implied(data) if known_implied is None else known_implied
+    new: Bools = ~data.is_known & ~is_implied & data.is_candidate[:, None]
     return new

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Ints
+from mirlink.arrays import Bools, Floats, Ints, ratio
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 
@@ -16,37 +16,37 @@ UP, CAUSAL = KINDS.index("up"), KINDS.index("causal")
 
 @dataclass(frozen=True, eq=False)
 class KindLabels:
-    """For each of `KINDS` and each pair: whether it holds, and whether the evidence can tell."""
+    """A row for each pair and a column for each of `KINDS`."""
 
     holds: Bools
     judged: Bools
+    """Whether the evidence can tell."""
 
-    def of(self, pairs: Ints) -> "KindLabels":
-        """A row for each flat position, and a column for each kind."""
-        return KindLabels(
-            *(one.reshape(len(KINDS), -1)[:, pairs].T for one in (self.holds, self.judged))
-        )
+    def rates(self) -> Floats:
+        """How often each kind holds, where it is judged."""
+        return ratio((self.holds & self.judged).sum(axis=0), self.judged.sum(axis=0))
 
 
 def has_kinds(data: Dataset) -> bool:
-    return bool((data.evidence.classes() >= 0).any() or (data.evidence.causal >= 0).any())
+    return bool((data.evidence.classes >= 0).any() or (data.evidence.causal >= 0).any())
 
 
-def clear_majority(up: Array, down: Array) -> Bools:
-    """Where one direction has at least twice the reports of the other."""
-    clear: Bools = (np.maximum(up, down) >= 2 * np.minimum(up, down)) & (up + down > 0)
-    return clear
+def kinds_of(data: Dataset, pairs: Ints) -> KindLabels:
+    """Of known pairs, given as flat positions."""
+    evidence, known = data.evidence, data.known_pairs
+    owner, places = known.searchsorted(data.pair_of_report), known.searchsorted(pairs)
 
+    def count(reports: Bools) -> Ints:
+        return np.bincount(owner[reports], minlength=len(known))[places]
 
-def kind_labels(data: Dataset) -> KindLabels:
-    classes, causal = data.evidence.classes(), data.evidence.causal
-    has_class = [data.tally(classes == index) > 0 for index in range(len(CLASSES))]
-    directions = data.evidence.direction
-    up, down = data.tally(directions > 0), data.tally(directions < 0)
-    classified = np.any(has_class, axis=0)
-    return KindLabels(
-        np.stack([*has_class, up > down, data.tally(causal == 1) > 0]),
-        np.stack(
-            [*[classified] * len(CLASSES), clear_majority(up, down), data.tally(causal >= 0) > 0]
-        ),
-    )
+    has_class = [count(evidence.classes == index) > 0 for index in range(len(CLASSES))]
+    directions = evidence.tissue_directions()
+    up, down = count(directions > 0), count(directions < 0)
+    has_majority = (np.maximum(up, down) >= 2 * np.minimum(up, down)) & (up + down > 0)
+    judged = [
+        *[np.any(has_class, axis=0)] * len(CLASSES),
+        has_majority,
+        count(evidence.causal >= 0) > 0,
+    ]
+    holds = [*has_class, up > down, count(evidence.causal == 1) > 0]
+    return KindLabels(np.stack(holds, axis=1), np.stack(judged, axis=1))

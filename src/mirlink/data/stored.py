@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from mirlink.arrays import Array
-from mirlink.data.coverage import Coverage
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import TEXT_FIELDS, Evidence
 from mirlink.sources.access import Sources
+from mirlink.sources.coverage import Coverage
 from mirlink.storage.bundle import Bundle, nest, unnest
 
 _LISTS = ("mirnas", "diseases", "evidence_only", "unseen_rows", "unseen_columns", "notes")

@@ -11,7 +11,7 @@ import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
 from mirlink.data.hierarchy import new_pairs
-from mirlink.data.kinds import kind_labels
+from mirlink.data.kinds import kinds_of
 from mirlink.evaluation.metrics import Ranking
 from mirlink.evaluation.outcome import Outcome, kind_metrics
 from mirlink.evaluation.splits import Fold, Split
@@ -85,10 +85,10 @@ class ResampledFold:
         if prefix in ("", "new_", "balanced_", "independent_"):
             figures = _auc_and_ap(self._levels(*self._contestants(prefix)), self._weights)
             return {prefix + name: values for name, values in figures.items()}
-        labels, places = kind_labels(self._split.data), np.arange(len(self._fold.test))
+        places = np.arange(len(self._fold.test))
         return self._one_by_one(
             lambda counts: kind_metrics(
-                labels.of(self._drawn(self._fold.test, counts)),
+                kinds_of(self._split.data, self._drawn(self._fold.test, counts)),
                 arrays["kinds"][np.repeat(places, counts[self._diseases(self._fold.test)])],
             )
         )

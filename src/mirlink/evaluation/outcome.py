@@ -10,7 +10,7 @@ from mirlink.arrays import Array, Axis, Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 from mirlink.data.hierarchy import new_pairs
-from mirlink.data.kinds import CAUSAL, UP, KindLabels, has_kinds, kind_labels
+from mirlink.data.kinds import CAUSAL, UP, KindLabels, has_kinds, kinds_of
 from mirlink.errors import require_at_least, require_choice
 from mirlink.evaluation import metrics
 from mirlink.evaluation.footprint import Footprint
@@ -116,7 +116,7 @@ def judge(
             by_disease = DiseaseRankings(scores, later, rivals)
             means |= {f"new_recall_at_{top}": by_disease.recall(top) for top in k}
     if kinds is not None:
-        figures |= kind_metrics(kind_labels(split.data).of(fold.test), kinds)
+        figures |= kind_metrics(kinds_of(split.data, fold.test), kinds)
         arrays["kinds"] = kinds
     return Outcome(
         figures | {name: mean.value() for name, mean in means.items()},
@@ -137,7 +137,7 @@ def _means(rankings: DiseaseRankings, k: Sequence[int]) -> dict[str, Mean]:
 def judge_kinds(model: Model, train: Dataset, full: Dataset, held_out: Ints) -> dict[str, float]:
     """Nothing, unless the data has kinds and the model guesses them."""
     guesses = model.score_kinds(held_out) if has_kinds(train) else None
-    return {} if guesses is None else kind_metrics(kind_labels(full).of(held_out), guesses)
+    return {} if guesses is None else kind_metrics(kinds_of(full, held_out), guesses)
 
 
 def kind_metrics(labels: KindLabels, probabilities: Floats) -> dict[str, float]:

@@ -1,15 +1,19 @@
 """Turn a source's rows into a dataset: resolve the names, merge what is the same, keep the rest."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from mirlink.data.dataset import Dataset
-from mirlink.data.evidence import Evidence
+from mirlink.data.evidence import Evidence, direction_of, sample_of
+from mirlink.loading.merging import Row, merged
 from mirlink.names.disease import disease_key
 from mirlink.names.resolution import Names, tidy
 from mirlink.sources.access import Sources
 from mirlink.sources.reports import Report
+from mirlink.sources.sentences import arm_in
 
 
 def assemble(
@@ -23,7 +27,10 @@ def assemble(
 ) -> Dataset:
     """Build a dataset. `mirnas` and `diseases` are labels to keep even if they have no report."""
     given_mirnas = list(dict.fromkeys([*mirnas, *(report.mirna for report in reports)]))
-    given_diseases = list(dict.fromkeys([*diseases, *(report.disease for report in reports)]))
+    meant = [
+        report.disease if keep_names else report.meaning or report.disease for report in reports
+    ]
+    given_diseases = list(dict.fromkeys([*diseases, *meant]))
     if keep_names:
         row_labels = {given: tidy(given) for given in given_mirnas}
         column_labels = {given: tidy(given) for given in given_diseases}
@@ -31,23 +38,31 @@ def assemble(
         row_labels = _labels(given_mirnas, sources.mirnas, str.casefold)
         column_labels = _labels(given_diseases, sources.diseases, disease_key)
     rows, columns = _positions(row_labels, keep_names), _positions(column_labels, keep_names)
-    # Sorted, so that the order of a file's rows changes nothing.
-    table = sorted(
-        {
-            (
-                rows[row_labels[mirna]],
-                columns[column_labels[disease]],
-                pmid,
-                causal,
-                _plain_category(category),
-                description.strip(),
-                f"{tidy(mirna)}; {tidy(disease)}",
-            )
-            for mirna, disease, pmid, causal, category, description, *_ in reports
-        }
-    )
-    fields = ("mirna", "disease", "pmid", "causal", "category", "description", "reported_as")
-    evidence = Evidence.of(**{field: [row[i] for row in table] for i, field in enumerate(fields)})  # type: ignore[arg-type]
+    # Among dated reports, one without a date may be from any time up to the last.
+    release = max((report.pmid for report in reports), default=0)
+    tidied, plain = functools.cache(tidy), functools.cache(_plain_category)
+
+    def row(report: Report, disease: str) -> Row:
+        category, sentence = plain(report.category), report.description.strip()
+        return Row(
+            rows[row_labels[report.mirna]],
+            columns[column_labels[disease]],
+            report.pmid,
+            report.causal,
+            category,
+            sentence,
+            f"{tidied(report.mirna)}; {tidied(report.disease)}",
+            report.pmid or report.date or release,
+            report.direction or direction_of(category),
+            report.sample or sample_of(category),
+            arm_in(report.mirna, report.mirna) or arm_in(sentence or report.title, report.mirna),
+            tidied(report.title),
+            report.source or name,
+        )
+
+    table = merged(map(row, reports, meant))
+    fields: dict[str, Any] = {name: [one[i] for one in table] for i, name in enumerate(Row._fields)}
+    evidence = Evidence.of(**fields)
     data = Dataset(name, tuple(rows), tuple(columns), evidence, sources, keep_names=keep_names)
     return mark_unseen(
         data if keep_names else replace(data, notes=_count_unresolved(data, sources))

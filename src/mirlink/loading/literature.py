@@ -5,23 +5,20 @@ from dataclasses import replace
 
 from mirlink.data.dataset import Dataset
 from mirlink.loading.assembly import assemble
+from mirlink.loading.merging import with_pmids
 from mirlink.sources.access import Sources, source_type
-from mirlink.sources.reports import Report
 
 
 def read_literature(name: str, parts: Sequence[str], sources: Sources, keep_names: bool) -> Dataset:
-    reports: list[Report] = []
-    for part in parts:
-        # A later release repeats some entries, without their causality.
-        earlier = {_identity(report) for report in reports}
-        own = sources.get(source_type(part)).reports
-        reports += [one for one in own if _identity(one) not in earlier]
+    """Where two sources have one report, the earlier in `parts` gives its sentence."""
+    chosen = [sources.get(source_type(part)) for part in parts]
+    reports = with_pmids([report for source in chosen for report in source.reports])
     if not keep_names:
         reports = [report._replace(mirna=report.mirna.lower()) for report in reports]
     data = assemble(name, reports, sources, keep_names=keep_names)
-    unresolved = tuple(label for label in data.mirnas if not sources.mirnas.resolve(label).name)
-    return replace(data, evidence_only=unresolved)
-
-
-def _identity(report: Report) -> tuple[object, ...]:
-    return report.mirna.lower(), report.disease.lower(), report.pmid, report.category.lower()
+    return replace(
+        data,
+        evidence_only=tuple(one for one in data.mirnas if not sources.mirnas.resolve(one).name),
+        coverage=tuple(filter(None, (source.coverage() for source in chosen))),
+        notes=tuple(note for source in chosen for note in source.notes),
+    )

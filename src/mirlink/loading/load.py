@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias, TypedDict, TypeGuard, Unpack
 
 from mirlink.arguments import Option, public
 from mirlink.arrays import ByAxis
-from mirlink.choices import KINDS
+from mirlink.choices import DATASETS, KINDS
 from mirlink.data.dataset import Dataset
 from mirlink.data.stored import dataset_bundle, read_dataset
 from mirlink.errors import InputError
@@ -15,7 +15,7 @@ from mirlink.loading.guard import check_may_load
 from mirlink.loading.inputs import Input
 from mirlink.loading.matrices import table_of
 from mirlink.loading.name_files import NameFile, read_name_file
-from mirlink.loading.named import DATASETS, load_named
+from mirlink.loading.named import load_named
 from mirlink.loading.pairs import NO_LABELS, Columns
 from mirlink.loading.similarities import axis_of, with_similarity
 from mirlink.loading.user import OwnData, read_associations

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mirlink.arrays import Floats, Ints, ratio
+from mirlink.arrays import Floats, Ints
 from mirlink.data.dataset import Dataset
-from mirlink.data.kinds import kind_labels
+from mirlink.data.kinds import kinds_of
 from mirlink.models.base import Model
 
 
@@ -19,8 +19,5 @@ class Popularity(Model):
 
     def score_kinds(self, pairs: Ints) -> Floats:
         """The same guess for every pair: how common each kind is in training."""
-        labels = kind_labels(self._train)
-        rates = ratio(
-            (labels.holds & labels.judged).sum(axis=(1, 2)), labels.judged.sum(axis=(1, 2))
-        )
+        rates = kinds_of(self._train, self._train.known_pairs).rates()
         return np.tile(rates, (len(pairs), 1))

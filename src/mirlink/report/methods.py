@@ -20,33 +20,39 @@ _MODELS = {
 
 
 def methods_paragraph(predictor: "Predictor") -> str:
-    data, spec, files = predictor.data, predictor.facts["recipe"], predictor.provenance["sha256"]
+    data, spec, files = predictor.data, predictor.fitted_with, predictor.provenance["sha256"]
     cited = {
         f"{entry.title} ({entry.citation})": source_type(entry.name).has_associations()
         for entry in entries_with(files)
     }
     own = [path for path in files if not entries_with([path])]
-    origin = " and ".join([*filter(cited.get, cited), *own]) or "simulated data"
-    model = _MODELS.get(spec["model"], f"the model {spec['model']}")
-    settings = {"seed": spec["seed"], **spec["settings"]}
+    origin = "; ".join([*filter(cited.get, cited), *own]) or "simulated data"
+    model = _MODELS.get(spec.model, f"the model {spec.model}")
+    settings = {"seed": spec.seed, **spec.settings}
     listed = ", ".join(f"{name}={value}" for name, value in settings.items() if value != [])
+    n_others = len(data.evidence_only)
+    others = f" (and {n_others:,} family stems or other names)" if n_others else ""
     sentences = [
         f"Candidate miRNA-disease associations were ranked with mirlink {__version__}, "
         f"using {model} ({listed}).",
-        f"It was fitted to {data.is_known.sum():,} associations between {data.shape[0]:,} miRNAs "
-        f"and {data.shape[1]:,} diseases, from {origin}.",
+        f"It was fitted to {len(data.known_pairs):,} associations between "
+        f"{data.is_candidate.sum():,} miRNAs{others} and {data.shape[1]:,} diseases, "
+        f"from {origin}.",
     ]
+    if data.coverage:
+        less = ", and for some pairs less far" if len(data.reach) > 1 else ""
+        sentences.append(f"The literature reached to {data.reach[-1].year}{less}.")
     if side := [text for text, has_pairs in cited.items() if not has_pairs]:
         sentences.append(f"Names and side information came from {'; '.join(side)}.")
     sentences.append(
         "A pair was called new if it was recorded neither for the disease nor for a narrower one."
     )
-    if test := predictor.facts["back_test"]:
-        ours, baseline = test["model"], test["popularity"]
+    if test := predictor.back_test:
+        ours, baseline = test.model, test.popularity
         sentences.append(
-            f"In a back-test fitted on reports below PMID {test['cutoff_pmid']:,}, new pairs that "
-            f"were reported later were ranked with an AUC of {ours['auc']:.3f} and an average "
-            f"precision of {ours['ap']:.3f} (ranking by popularity alone: {baseline['auc']:.3f} "
-            f"and {baseline['ap']:.3f})."
+            f"In a back-test fitted on reports below PMID {test.cutoff_pmid:,}, new pairs that "
+            f"were reported later were ranked with an AUC of {ours.auc:.3f} and an average "
+            f"precision of {ours.ap:.3f} (ranking by popularity alone: {baseline.auc:.3f} "
+            f"and {baseline.ap:.3f})."
         )
     return " ".join(sentences)

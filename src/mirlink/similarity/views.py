@@ -67,6 +67,12 @@ def view(data: Dataset, name: str) -> Similarity:
     return Similarity(labels, values)
 
 
+def view_rows(data: Dataset, name: str, labels: Ints) -> Floats:
+    """Some labels' rows of a view."""
+    values = view(data, name).values
+    return values if len(labels) == len(values) else values[labels]
+
+
 def _computed(data: Dataset, name: str) -> Floats:
     if name in _UNCACHED:
         return _UNCACHED[name](data)
@@ -160,7 +166,9 @@ _FROM_NAMES: dict[str, Callable[[Dataset], Floats]] = {
 _UNCACHED: dict[str, Callable[[Dataset], Floats]] = {
     "mirna_gip": lambda data: measures.gip(data.is_known),
     "disease_gip": lambda data: measures.gip(data.is_known.T),
-    "mirna_misim": lambda data: measures.best_match(data.is_known, _disease_semantic(data)),
+    "mirna_misim": lambda data: measures.best_match(
+        data.is_known, view(data, "disease_ds1").values
+    ),
     "disease_semantic": _disease_semantic,
 }
 VIEWS = (*_FROM_NAMES, *_UNCACHED)

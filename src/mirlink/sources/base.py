@@ -8,6 +8,7 @@ from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from mirlink.sources.catalogue import Entry, entries
+from mirlink.sources.coverage import Coverage, latest
 from mirlink.sources.features import Feature, Group, Labelled
 from mirlink.sources.findings import Finding, Pair
 from mirlink.sources.reports import Report, end_of
@@ -30,6 +31,10 @@ class Source:
 
     group: ClassVar[Group | None] = None
     """Of its features."""
+    is_dated: ClassVar[bool] = True
+    """Whether its features can change with the cut-off."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about its reports, once they are read."""
 
     def __init__(self, sources: "Sources") -> None:
         self.sources = sources
@@ -73,6 +78,10 @@ class Source:
             for report in self.read_reports()
         )
         return [report for report in dated if self.sources.admits(report.date)]
+
+    def coverage(self) -> Coverage | None:
+        """How far its reports follow the literature: by default, on everything, to their end."""
+        return Coverage(latest([report.pmid for report in self.reports]), self.entry().year)
 
     def features(self, labels: Labelled) -> Iterable[Feature]:
         return ()

@@ -14,6 +14,7 @@ from mirlink.sources.mesh import Mesh
 
 class Disgenet(Source):
     group = Mesh.group
+    is_dated = False
 
     def genes(self, disease: str) -> list[int]:
         """Entrez ids."""

@@ -10,6 +10,7 @@ from tqdm import tqdm
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 8
+NO_CONNECTION = "no connection"
 RETRY = Retry(
     total=3,
     connect=1,
@@ -49,4 +50,6 @@ def _reason(error: requests.RequestException) -> str:
         return "bad certificate"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "cut off"
-    return "no connection" if isinstance(error, requests.ConnectionError) else type(error).__name__
+    if "timed out" in str(error):
+        return "timed out"
+    return NO_CONNECTION if isinstance(error, requests.ConnectionError) else type(error).__name__

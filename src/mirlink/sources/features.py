@@ -1,10 +1,10 @@
 """What a source can tell the default model about miRNAs and diseases, from their names alone."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
-from mirlink.arrays import Axis, Floats
+from mirlink.arrays import Axis, Floats, Ints
 
 
 class Labelled(Protocol):
@@ -42,8 +42,8 @@ class Neighbours:
     axis: Axis
     title: str
     """How `explain` calls the relation. It lists no links through a relation without a title."""
-    similarity: Floats | str
-    """A square matrix, or the name of a view, which a dataset may bring with it."""
+    similarity: Callable[[Ints], Floats] | Floats | str
+    """Some labels' rows of a square matrix, that matrix, or the name of a view."""
     power: float = 1
     """Raising the similarity to a power leaves only the close neighbours."""
 

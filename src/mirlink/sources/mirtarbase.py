@@ -16,7 +16,7 @@ from mirlink.sources.findings import Finding, Pair, Section
 MOST_GENES = 25
 SHARED_GENES = Section(
     "shared_gene",
-    "Targets that are genes of this disease",
+    "Targets of this arm that are genes of this disease",
     "Genes that miRTarBase lists as targets, and DisGeNET as genes of the disease.",
     "chips",
 )
@@ -51,10 +51,14 @@ class Mirtarbase(Source):
     def findings(self, pair: Pair) -> Iterator[Finding]:
         genes, shared = set(self.sources.get(Disgenet).genes(pair.disease)), defaultdict(set)
         for target in self.targets(pair.mirna):
-            if target.gene in genes:
+            if target.gene in genes and self._may_be_of(target, pair.mature):
                 shared[target.symbol].add(target.pmid)
         for symbol in sorted(shared, key=lambda one: (-len(shared[one]), one))[:MOST_GENES]:
             yield Finding(SHARED_GENES, symbol, pmids=shared[symbol])
+
+    def _may_be_of(self, target: Target, mature: str) -> bool:
+        """The two arms have other seeds, and so other targets."""
+        return not mature or self.sources.mirnas.resolve(target.mature).mature in ("", mature)
 
     @parsed
     def _targets(self) -> dict[str, list[tuple[Any, ...]]]:

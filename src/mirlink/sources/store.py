@@ -22,6 +22,10 @@ RETRY_AFTER_SECONDS = 3600
 _REVISED_ROWS = (0.95, 1.5)  # a revision mends a few rows, and may add many
 
 
+class OfflineError(DataUnavailableError):
+    """No address of a file could be reached, and that was plain at once."""
+
+
 @dataclass(frozen=True)
 class Store:
     """Where source files are read from: a mirror, with no network, or else the cache."""
@@ -72,7 +76,11 @@ class Store:
         return location
 
     def offers(self, path: str) -> bool:
-        """Whether a file that we can do without is to be had."""
+        """Whether a file that we can do without is to be had.
+
+        A failure is remembered for a while, so that not every command waits for it. Having no
+        network is not: that shows at once, and says nothing of the publisher.
+        """
         if self.location(path).is_file() or self.mirror:
             return self.location(path).is_file()
         failed = self.location(f"{path}.unavailable")
@@ -82,8 +90,9 @@ class Store:
             self.get(path)
         except DataUnavailableError as error:
             log.warning("%s", error)
-            with suppress(OSError):
-                failed.touch()
+            if not isinstance(error, OfflineError):
+                with suppress(OSError):
+                    failed.touch()
             return False
         return True
 
@@ -114,20 +123,22 @@ def _misfit(outline: Outline, content: bytes) -> str:
 
 
 def _download(file: File, location: Path) -> None:
-    from mirlink.sources.download import DownloadError, download
+    from mirlink.sources.download import NO_CONNECTION, DownloadError, download
 
     (entry,) = entries_with([file.path])
     log.info("Downloading %s (%.1f MB). Terms: %s.", file.path, file.bytes / 1e6, entry.terms)
-    failures = []
+    failures, is_offline = [], True
     for url in file.urls:
         try:
             content = download(url, most_bytes=3 * file.bytes)
             if not (fault := _fault(file, content)):
                 return write_whole(location, content)
             failures.append(f"{url} (it {fault})")
+            is_offline = False
         except (DownloadError, OSError) as error:
             failures.append(f"{url} ({error})")
-    raise DataUnavailableError(
+            is_offline &= str(error) == NO_CONNECTION
+    raise (OfflineError if is_offline else DataUnavailableError)(
         f"Cannot download {file.path} to {location.parent} from {' or '.join(failures)}. "
         f"Try again with a network; or save the file as DIR/{file.path} and set `mirror` or "
         'MIRLINK_MIRROR to DIR; or try the simulated `data="example"`.'

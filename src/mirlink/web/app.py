@@ -15,6 +15,7 @@ from mirlink import __version__
 from mirlink.analysis.predictor import Predictor
 from mirlink.api import lists
 from mirlink.api import predict as questions
+from mirlink.api import trust as testing
 from mirlink.errors import InputError, MirlinkError
 from mirlink.names.resolution import MAX_NAME_LENGTH
 from mirlink.results.formats import encoded
@@ -101,7 +102,7 @@ def _add_questions(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:
             "pairs": int(data.is_known.sum()),
             "examples": dict(zip(("mirna", "disease"), popular, strict=True)),
             "notes": data.notes,
-            "methods": questions.methods(model=predictor),
+            "methods": testing.methods(model=predictor),
             "provenance": predictor.provenance,
         }
 
@@ -142,7 +143,7 @@ def _add_questions(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:
     @app.get("/api/trust")
     def trust(format: Format = "json") -> Response:
         """The back-test: by rank, the share of new pairs that were reported later."""
-        return _respond(questions.trust(model=predictor), format, "back-test")
+        return _respond(testing.trust(model=predictor), format, "back-test")
 
 
 def _add_uploads(app: FastAPI, predictor: Predictor, scope: _Scopes) -> None:

@@ -41,7 +41,7 @@ def serve(
         app = create_app(predictor, (*LOOPBACK, shown, *allow_host))
         if predictor.takes_unseen:
             # Builds the features now, so that the first visitor need not wait.
-            predictor.ensemble.score_block(np.arange(1), np.arange(1))
+            predictor.restored().score_block(np.arange(1), np.arange(1))
         for note in predictor.data.notes:
             log.info(note)
         log.warning(

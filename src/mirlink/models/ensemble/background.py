@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mirlink.arrays import Floats
+from mirlink.arrays import ByAxis, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.measures import incidence
-from mirlink.similarity.views import view
+from mirlink.models.ensemble.products import Sparse, sparse
+from mirlink.similarity.views import view_rows
 from mirlink.sources.access import source_types
-from mirlink.sources.features import Attribute, Feature, Group, Neighbours, Overlap
+from mirlink.sources.base import Source
+from mirlink.sources.features import Attribute, Group, Neighbours, Overlap
 
 POPULARITY = Group("popularity", "Links of equally studied miRNAs and diseases")
 PATTERNS = Group("patterns", "Links of miRNAs and diseases with like records")
@@ -25,67 +27,86 @@ def optional_groups() -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
-    """`Neighbours`, worked out: each label's weight for every other one."""
+    """`Neighbours`, worked out: the weight of each label in focus for every other label."""
 
-    group: Group
     about: Neighbours
     weights: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class SharedMembers:
-    """`Overlap`, worked out: a 0/1 row for each miRNA, and for each disease."""
+    """`Overlap`, worked out: a 0/1 row for each miRNA in focus, and for each disease in focus."""
 
-    group: Group
     name: str
     mirnas: Floats
-    diseases: Floats
+    diseases: Sparse
 
 
+Worked = Attribute | Neighbourhood | SharedMembers
+
+
+@dataclass(frozen=True, eq=False)
 class Background:
-    """A neighbourhood in which nobody has a neighbour is left out, unless `needed` names it."""
+    focus: ByAxis[Ints]
+    """The rows and columns whose pairs are to be described."""
+    without: Collection[str]
+    by_source: dict[type[Source], list[Worked]]
 
-    def __init__(
-        self, data: Dataset, without: Collection[str], needed: Collection[str] = ()
-    ) -> None:
-        self.attributes: list[tuple[Group, Attribute]] = []
-        self.neighbourhoods: list[Neighbourhood] = []
-        self.overlaps: list[SharedMembers] = []
-        for group, feature in _features(data, without):
-            if isinstance(feature, Attribute):
-                values = feature.values.astype(np.float32)
-                self.attributes.append((group, replace(feature, values=values)))
-            elif isinstance(feature, Overlap):
-                self.overlaps.append(_shared_members(group, feature))
-            else:
-                weights = _weights(data, feature)
-                if weights.any() or f"{group.name}.{feature.name}" in needed:
-                    about = replace(feature, similarity="")  # lets the matrix go
-                    self.neighbourhoods.append(Neighbourhood(group, about, weights))
+    @classmethod
+    def of(
+        cls, data: Dataset, without: Collection[str], focus: ByAxis[Ints] | None = None
+    ) -> "Background":
+        focus = focus or ByAxis(*map(np.arange, data.shape))
+        kinds = [kind for kind in source_types() if kind.group and kind.group.name not in without]
+        return cls(focus, without, {kind: _worked(data, kind, focus) for kind in kinds})
 
+    def as_of(self, earlier: Dataset) -> "Background":
+        """For the same labels at an earlier cut-off."""
+        dated = {one: _worked(earlier, one, self.focus) for one in self.by_source if one.is_dated}
+        return replace(self, by_source=self.by_source | dated)
 
-def _features(data: Dataset, without: Collection[str]) -> Iterator[tuple[Group, Feature]]:
-    for source in data.sources.all():
-        if source.group and source.group.name not in without:
-            yield from ((source.group, feature) for feature in source.features(data))
+    def __iter__(self) -> Iterator[tuple[Group, Worked]]:
+        for kind, features in self.by_source.items():
+            assert kind.group
+            yield from ((kind.group, feature) for feature in features)
 
 
-def _weights(data: Dataset, feature: Neighbours) -> Floats:
-    similarity = feature.similarity
-    values = view(data, similarity).values if isinstance(similarity, str) else similarity
-    if feature.power == int(feature.power):  # products are many times faster than a power
-        weights = values.copy()
-        for _ in range(int(feature.power) - 1):
-            weights *= values
-    else:
-        weights = values**feature.power
-    np.fill_diagonal(weights, 0)
+def without_own(weights: Floats, labels: Ints) -> Floats:
+    """A label is not its own neighbour."""
+    weights[np.arange(len(labels)), labels] = 0
     return weights
 
 
-def _shared_members(group: Group, overlap: Overlap) -> SharedMembers:
-    possible = set().union(*overlap.mirna_sets)
-    sets = (*overlap.mirna_sets, *overlap.disease_sets)
+def _worked(data: Dataset, kind: type[Source], focus: ByAxis[Ints]) -> list[Worked]:
+    worked: list[Worked] = []
+    for feature in data.sources.get(kind).features(data):
+        if isinstance(feature, Attribute):
+            worked.append(replace(feature, values=feature.values.astype(np.float32)))
+        elif isinstance(feature, Overlap):
+            worked.append(_shared_members(feature, focus))
+        else:
+            weights = _weights(data, feature, focus[feature.axis])
+            worked.append(Neighbourhood(replace(feature, similarity=""), weights))
+    return worked
+
+
+def _weights(data: Dataset, feature: Neighbours, labels: Ints) -> Floats:
+    similarity = feature.similarity
+    if isinstance(similarity, str):
+        values = view_rows(data, similarity, labels)
+    else:
+        values = similarity(labels) if callable(similarity) else similarity[labels]
+    if feature.power != int(feature.power):
+        return without_own(values**feature.power, labels)
+    weights = values
+    for _ in range(int(feature.power) - 1):  # many times faster than a power
+        weights = weights * values
+    return without_own(weights, labels)
+
+
+def _shared_members(overlap: Overlap, focus: ByAxis[Ints]) -> SharedMembers:
+    mirna_sets = [overlap.mirna_sets[row] for row in focus.mirna]
+    possible = set().union(*mirna_sets)
+    sets = (*mirna_sets, *(overlap.disease_sets[column] for column in focus.disease))
     both = incidence([sorted(possible.intersection(own)) for own in sets])[0]
-    n_mirnas = len(overlap.mirna_sets)
-    return SharedMembers(group, overlap.name, both[:n_mirnas], both[n_mirnas:])
+    return SharedMembers(overlap.name, both[: len(mirna_sets)], sparse(both[len(mirna_sets) :]))

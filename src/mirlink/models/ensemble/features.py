@@ -1,18 +1,28 @@
 """Features of pairs, from a dataset's associations and its background."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from mirlink.arrays import Array, Axis, ByAxis, Floats, Ints, ratio
+from mirlink.arrays import Axis, ByAxis, Floats, Ints, ratio
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError
-from mirlink.models.ensemble.background import PAPERS, PATTERNS, POPULARITY, Background
-from mirlink.models.ensemble.products import Links, Pairs, Product
-from mirlink.sources.features import Group
+from mirlink.models.ensemble.background import (
+    PAPERS,
+    PATTERNS,
+    POPULARITY,
+    Background,
+    Neighbourhood,
+    SharedMembers,
+    without_own,
+)
+from mirlink.models.ensemble.patterns import like_records
+from mirlink.models.ensemble.products import Product, Sparse
+from mirlink.models.ensemble.recency import report_weights
+from mirlink.sources.features import Attribute, Group
 
-RIDGE = 10
 _SMOOTHING = np.float32(0.05)
 _LIKE_RECORDS = "like records"
 
@@ -35,162 +45,136 @@ class PairFeature:
 
 
 class Features:
-    """Saved networks read features by name, so a name keeps its meaning for good."""
+    """Of the pairs in the background's focus, which positions count within.
 
-    def __init__(self, data: Dataset, background: Background, without: Collection[str]) -> None:
-        self.data = data
-        known = data.is_known.astype(np.float32)
-        self._profiles = ByAxis(known, known.T)
-        self._links = ByAxis(Links(known.T), Links(known))
-        self._seen = [(~unseen).astype(np.float32) for unseen in data.unseen]
-        self._degrees = [np.log1p(profiles.sum(axis=1)) for profiles in self._profiles]
+    Saved networks read features by name, so a name keeps its meaning for good.
+    """
+
+    def __init__(self, data: Dataset, background: Background) -> None:
+        self.data, self.focus = data, background.focus
         self.by_name: dict[str, LabelFeature | PairFeature] = {}
         self.neighbours: ByAxis[dict[str, Floats]] = ByAxis({}, {})
+        self._blank: set[str] = set()
+        known = pair_matrix(data, data.known_pairs, np.ones(len(data.known_pairs)))
+        self._profiles = ByAxis(known, known.T.tocsr())
+        self._links = [self._profiles[axis.other][self.focus[axis.other]] for axis in Axis]
+        self._degrees = [np.log1p(profiles.sum(axis=1)) for profiles in self._profiles]
         for axis in Axis:
-            self._add_labels(axis, background)
-            if PATTERNS.name not in without:
+            self._add_popularity(axis)
+            if PATTERNS.name not in background.without:
                 self._add_patterns(axis)
-        for one in background.neighbourhoods:
-            about = one.about
-            self._add_neighbourhood(one.group, about.name, about.axis, one.weights, about.title)
-        for shared in background.overlaps:
-            product = Product(Axis.MIRNA, shared.mirnas, Links(shared.diseases), np.log1p)
-            name = f"pair:{shared.group.name}.{shared.name}"
-            self.by_name[name] = PairFeature(shared.group, product)
-        if PAPERS.name not in without:
+        for group, feature in background:
+            if isinstance(feature, Attribute):
+                self._add_attribute(group, feature)
+            elif isinstance(feature, Neighbourhood):
+                about = feature.about
+                self._add_neighbourhood(group, about.name, about.axis, feature.weights, about.title)
+            else:
+                self._add_overlap(group, feature)
+        if PAPERS.name not in background.without:
             self._add_papers()
 
-    @property
-    def names(self) -> list[str]:
-        return list(self.by_name)
+    def informative(self) -> list[str]:
+        """The names of the features that this data says something about."""
+        return [name for name in self.by_name if name not in self._blank]
 
-    def at(self, names: Sequence[str], pairs: Ints) -> Floats:
-        """A row for each flat position."""
-        chosen = Pairs(pairs, self.data.shape)
-        return self._stack(names, *chosen.ends, lambda one: one.at(chosen))
+    def at(self, names: Sequence[str], rows: Ints, columns: Ints) -> Floats:
+        """A row for each pair."""
+        ends, values = ByAxis(rows, columns), np.empty((len(names), len(rows)), np.float32)
+        for own, feature in zip(values, self.named(names), strict=True):
+            if isinstance(feature, PairFeature):
+                own[:] = feature.product.at(ends)
+            else:
+                own[:] = feature.values[ends[feature.axis]]
+        return values.T
 
-    def block(self, names: Sequence[str], rows: Ints, columns: Ints) -> Floats:
-        """A row for each pair of these rows and these columns."""
-        chosen = slice(None) if len(columns) == self.data.shape[1] else columns
-        return self._stack(names, rows[:, None], columns, lambda one: one.block(rows, chosen))
+    def named(self, names: Sequence[str]) -> Iterator[LabelFeature | PairFeature]:
+        for name in names:
+            if name not in self.by_name:
+                raise InputError(
+                    f'The model reads the feature "{name}", which this mirlink cannot work out. '
+                    "Upgrade mirlink, or train the model again."
+                )
+            yield self.by_name[name]
 
     def total_of(self, axis: Axis, weights: Floats) -> Floats:
         """The weight of each label's neighbourhood. Unseen labels have nothing to add to it."""
-        total: Floats = weights @ self._seen[axis] + _SMOOTHING
+        total: Floats = weights @ (~self.data.unseen[axis]).astype(np.float32) + _SMOOTHING
         return total
 
-    def _stack(
-        self, names: Sequence[str], rows: Array, columns: Array, sums: Callable[[Product], Floats]
-    ) -> Floats:
-        if unknown := [name for name in names if name not in self.by_name]:
-            raise InputError(
-                f'The model reads the feature "{unknown[0]}", which this mirlink cannot work out '
-                f"for {self.data.name}. Upgrade mirlink, or train the model again."
-            )
-        values = np.empty((len(names), *np.broadcast_shapes(rows.shape, columns.shape)), np.float32)
-        for index, name in enumerate(names):
-            feature = self.by_name[name]
-            if isinstance(feature, PairFeature):
-                values[index] = feature.product.finish(sums(feature.product), rows, columns)
-            else:
-                values[index] = feature.values[ByAxis(rows, columns)[feature.axis]]
-        return values.reshape(len(names), -1).T
+    def add_vector(self, group: Group, name: str, axis: Axis, values: Floats) -> str:
+        self.by_name[key := f"{axis.word}:{group.name}.{name}"] = LabelFeature(group, axis, values)
+        return key
 
-    def add_vector(self, group: Group, name: str, axis: Axis, values: Floats) -> None:
-        self.by_name[f"{axis.word}:{group.name}.{name}"] = LabelFeature(group, axis, values)
+    def add_product(self, group: Group, name: str, product: Product, relation: str = "") -> str:
+        key = f"pair:{group.name}.{name}.{product.axis.word}"
+        self.by_name[key] = PairFeature(group, product, relation)
+        return key
 
-    def add_product(self, group: Group, name: str, product: Product, relation: str = "") -> None:
-        feature = PairFeature(group, product, relation)
-        self.by_name[f"pair:{group.name}.{name}.{product.axis.word}"] = feature
-
-    def _add_labels(self, axis: Axis, background: Background) -> None:
-        profiles, degrees = self._profiles[axis], self._degrees[axis]
-        counts, partners = profiles.sum(axis=1), self._degrees[axis.other]
+    def _add_popularity(self, axis: Axis) -> None:
+        labels, partners = self.focus[axis], self._degrees[axis.other]
+        profiles, degrees = self._profiles[axis][labels], self._degrees[axis]
+        counts = self.data.degrees[axis][labels].astype(np.float32)
         vectors = {
-            "degree": degrees,
+            "degree": degrees[labels],
             "any": (counts > 0).astype(np.float32),
             "rare_partners": np.sqrt(profiles @ np.exp(-0.5 * partners)),
             "partners": ratio(profiles @ partners, counts),
         }
         for name, values in vectors.items():
             self.add_vector(POPULARITY, name, axis, values)
-        peers = np.exp(-4 * np.minimum(np.square(degrees[:, None] - degrees), 8))
-        np.fill_diagonal(peers, 0)
-        self._add_neighbourhood(POPULARITY, "peers", axis, peers)
-        for group, attribute in background.attributes:
-            if attribute.axis == axis:
-                self.add_vector(group, attribute.name, axis, attribute.values)
-            elif attribute.of_partners:
-                mean = profiles @ attribute.values / (counts + 1)
-                self.add_vector(group, f"{attribute.name}.partners", axis, mean)
+        levels, level = np.unique(degrees[labels], return_inverse=True)
+        peers = np.exp(-4 * np.minimum(np.square(levels[:, None] - degrees), 8))[level]
+        self._add_neighbourhood(POPULARITY, "peers", axis, without_own(peers, labels))
 
     def _add_patterns(self, axis: Axis) -> None:
-        """Labels whose known links are alike. A link to a hub says little, so it weighs less."""
-        damped = self._profiles[axis] * np.exp(-0.5 * self._degrees[axis.other])
-        gram = damped @ damped.T
-        ridge = Product(axis, ridge_weights(gram), self._links[axis], _stretched)
-        self.add_product(PATTERNS, "ridge", ridge, _LIKE_RECORDS)
-        lengths = np.sqrt(gram.diagonal()) + 0.1
-        gram /= lengths
-        gram /= lengths[:, None]
-        np.fill_diagonal(gram, 0)
-        cosine = np.square(np.square(gram, out=gram), out=gram)
+        """A link to a hub says little, so it weighs less."""
+        damped = self._profiles[axis].copy()
+        damped.data = np.exp(-0.5 * self._degrees[axis.other])[damped.indices]
+        ridge, cosine = like_records(damped, self.focus[axis])
+        product = Product(axis, ridge, self._links[axis], _stretched)
+        self.add_product(PATTERNS, "ridge", product, _LIKE_RECORDS)
         self._add_neighbourhood(PATTERNS, "cosine", axis, cosine, _LIKE_RECORDS)
+
+    def _add_attribute(self, group: Group, attribute: Attribute) -> None:
+        axis, values = attribute.axis, attribute.values
+        self.add_vector(group, attribute.name, axis, values[self.focus[axis]])
+        if attribute.of_partners:
+            profiles = self._links[axis]
+            mean = profiles @ values / (profiles.sum(axis=1) + 1)
+            self.add_vector(group, f"{attribute.name}.partners", axis.other, mean)
 
     def _add_neighbourhood(
         self, group: Group, name: str, axis: Axis, weights: Floats, relation: str = ""
     ) -> None:
         self.neighbours[axis][f"{group.name}.{name}"] = weights
         total = self.total_of(axis, weights)
-        self.add_vector(group, f"{name}.size", axis, np.log1p(total))
-        self.add_vector(group, f"{name}.degree", axis, weights @ self._degrees[axis] / total)
         product = Product(axis, weights, self._links[axis], np.sqrt, total)
-        self.add_product(group, name, product, relation)
+        added = (
+            self.add_vector(group, f"{name}.size", axis, np.log1p(total)),
+            self.add_vector(group, f"{name}.degree", axis, weights @ self._degrees[axis] / total),
+            self.add_product(group, name, product, relation),
+        )
+        if (total == _SMOOTHING).all():
+            self._blank.update(added)
+
+    def _add_overlap(self, group: Group, shared: SharedMembers) -> None:
+        product = Product(Axis.MIRNA, shared.mirnas, shared.diseases, np.log1p)
+        self.by_name[f"pair:{group.name}.{shared.name}"] = PairFeature(group, product)
 
     def _add_papers(self) -> None:
-        """What is studied now. A paper that lists fifty pairs counts a fiftieth for each."""
         evidence = self.data.evidence
-        dated = evidence.pmid > 0
-        # PubMed grows by about a million a year. A quantile keeps one mistyped PMID from being now.
-        now = np.quantile(evidence.pmid[dated], 0.995) if dated.any() else 0
-        years = np.maximum(now - evidence.pmid, 0) / 1e6 * dated
-        _, paper, sizes = np.unique(evidence.pmid, return_inverse=True, return_counts=True)
-        share = np.where(dated, 1 / sizes[paper], 1)
-        classes = evidence.classes()
-        weights = {
-            "reports": np.ones(len(evidence)),
-            "this_year": 0.5 ** (years / 0.7),
-            "recent": 0.5 ** (years / 2.5),
-            "focused": share,
-            "focused_recent": share * 0.5 ** (years / 1.5),
-            "causal": evidence.causal == 1,
-            "circulation": classes == 0,
-            "target": classes == 4,
-        }
-        for axis, labels in zip(Axis, (evidence.mirna, evidence.disease), strict=True):
-            for name, weight in weights.items():
-                totals = np.bincount(labels, weight, self.data.shape[axis])
-                self.add_vector(PAPERS, name, axis, np.log1p(totals, dtype=np.float32))
+        for name, weights in report_weights(self.data).items():
+            for axis, labels in zip(Axis, (evidence.mirna, evidence.disease), strict=True):
+                totals = np.bincount(labels, weights, self.data.shape[axis])[self.focus[axis]]
+                added = self.add_vector(PAPERS, name, axis, np.log1p(totals, dtype=np.float32))
+                if not evidence.pmid.any():
+                    self._blank.add(added)
 
 
-def ridge_weights(gram: Floats) -> Floats:
-    """Row i is the ridge regression of label i on the others, in closed form (Steck 2019)."""
-    inverse = _inverse(gram + RIDGE * np.eye(len(gram), dtype=np.float32))
-    weights: Floats = inverse / -inverse.diagonal()[:, None]
-    np.fill_diagonal(weights, 0)
-    return weights
-
-
-def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, by blocks. NumPy's own works in float64, five times slower."""
-    if len(matrix) <= 96:
-        return np.linalg.inv(matrix)
-    half = len(matrix) // 2
-    top, corner = _inverse(matrix[:half, :half]), matrix[:half, half:]
-    reach = top @ corner
-    bottom = _inverse(matrix[half:, half:] - corner.T @ reach)
-    across = -reach @ bottom
-    return np.block([[top - across @ reach.T, across], [across.T, bottom]])
+def pair_matrix(data: Dataset, pairs: Ints, values: Floats) -> Sparse:
+    """These values at these flat positions."""
+    return csr_array((values.astype(np.float32), np.divmod(pairs, data.shape[1])), data.shape)
 
 
 def _stretched(values: Floats) -> Floats:

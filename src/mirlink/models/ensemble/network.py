@@ -32,6 +32,15 @@ class Network:
     direct: Floats
     bias: Floats
 
+    @classmethod
+    def linear(cls, direct: Floats) -> "Network":
+        """A network whose hidden layer adds nothing."""
+        n_in, n_out = direct.shape
+        hidden, hidden_bias, output, bias = (
+            np.zeros(shape, np.float32) for shape in ((n_in, 1), 1, (1, n_out), n_out)
+        )
+        return cls(hidden, hidden_bias, output, direct, bias)
+
     def arrays(self) -> dict[str, Floats]:
         return {part.name: getattr(self, part.name) for part in fields(self)}
 

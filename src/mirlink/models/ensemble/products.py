@@ -1,83 +1,64 @@
-"""Pair features that are sums over one side's labels, worked out only for the pairs asked for."""
+"""Pair features that are sums over known links, worked out only for the pairs asked for."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TypeAlias
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from mirlink.arrays import Array, Axis, Floats, Ints
+from mirlink.arrays import Array, Axis, ByAxis, Floats, Ints
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+Sparse: TypeAlias = "csr_array[np.float32]"
 
-_PICK_COST = 1500  # picking one weight takes as long as this many steps of a dense product
-
-
-@dataclass(frozen=True, eq=False)
-class Links:
-    """A matrix that is mostly zero. Several products share one."""
-
-    dense: Floats
-
-    @cached_property
-    def counts(self) -> Ints:
-        return np.asarray(np.count_nonzero(self.dense, axis=1))
-
-    @cached_property
-    def sparse(self) -> "csr_array[np.float32]":
-        from scipy.sparse import csr_array
-
-        return csr_array(self.dense)
+_PICK_COST = 25  # picking one weight takes as long as this many steps of a sparse product
 
 
-class Pairs:
-    """Some pairs, and the block of rows and columns that holds them."""
-
-    def __init__(self, flat: Ints, shape: tuple[int, int]) -> None:
-        self.ends = np.divmod(flat, shape[1])
-        (rows, down), (columns, across) = (np.unique(end, return_inverse=True) for end in self.ends)
-        self.size, self.places = len(rows) * len(columns), down * len(columns) + across
-        self.block = [
-            slice(None) if len(used) == size else used
-            for used, size in zip((rows, columns), shape, strict=True)
-        ]
+def sparse(dense: Floats) -> Sparse:
+    return csr_array(dense)
 
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """`shape(weights @ links.T / total)`. `weights` has a row for each label of side `axis`."""
+    """`shape(weights @ links.T / total)`.
+
+    `weights` has a row for each label of `axis`, and `links` one for each of the other axis.
+    """
 
     axis: Axis
     weights: Floats
-    links: Links
+    links: Sparse
     shape: Callable[[Floats], Floats]
     total: Floats | None = None
 
-    def block(self, rows: Ints | slice, columns: Ints | slice) -> Floats:
-        left, right = self._factors
-        return left[rows] @ right[columns].T
+    def block(self, places: ByAxis[Ints]) -> Floats:
+        """Of each of some rows with each of some columns."""
+        sums = self._sums(places[self.axis], places[self.axis.other])
+        values = self._finished(sums, places[self.axis])
+        return values if self.axis == Axis.DISEASE else values.T
 
-    def at(self, pairs: Pairs) -> Floats:
-        """Through the block, or link by link where the pairs are few and scattered."""
-        own, others = pairs.ends[self.axis], pairs.ends[self.axis.other]
-        counts = self.links.counts[others]
-        if _PICK_COST * counts.sum() >= pairs.size * self.weights.shape[1]:
-            return np.asarray(self.block(*pairs.block).reshape(-1)[pairs.places])
-        picked = self.links.sparse[others]
-        picked.data *= self.weights[np.repeat(own, counts), picked.indices]
-        return np.asarray(picked.sum(axis=1))
+    def at(self, ends: ByAxis[Ints]) -> Floats:
+        """Of scattered pairs: link by link, unless it is quicker to work out all pairs."""
+        own, others = ends[self.axis], ends[self.axis.other]
+        counts = np.diff(self.links.indptr)[others]
+        if _PICK_COST * counts.sum() >= self.links.nnz * len(self.weights):
+            sums = (self.links @ self.weights.T)[others, own]
+        else:
+            picked = self.links[others]
+            picked.data *= self.weights[np.repeat(own, counts), picked.indices]
+            sums = picked.sum(axis=1)
+        return self._finished(sums, own)
 
-    def terms(self, row: int, column: int) -> Floats:
-        left, right = self._factors
-        terms: Floats = left[row] * right[column]
+    def terms(self, pair: ByAxis[int]) -> Floats:
+        """What each label of `axis` adds to one pair's sum."""
+        links = self.links[[pair[self.axis.other]]].toarray()[0]
+        terms: Floats = self.weights[pair[self.axis]] * links
         return terms
 
-    def finish(self, sums: Floats, rows: Array, columns: Array) -> Floats:
-        own = columns if self.axis else rows
-        return self.shape(sums if self.total is None else sums / self.total[own])
+    def _sums(self, own: Ints, others: Ints) -> Floats:
+        links = self.links if len(others) == self.links.shape[0] else self.links[others]
+        weights = self.weights if len(own) == len(self.weights) else self.weights[own]
+        return np.asarray(links @ weights.T)
 
-    @property
-    def _factors(self) -> tuple[Floats, Floats]:
-        return (self.links.dense, self.weights) if self.axis else (self.weights, self.links.dense)
+    def _finished(self, sums: Array, own: Ints) -> Floats:
+        return self.shape(sums if self.total is None else sums / self.total[own])

@@ -1,0 +1,120 @@
+"""`trust` and `methods`: how far to trust a model, and how to describe it in a paper."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Unpack
+
+from mirlink.analysis.trust import BackTest
+from mirlink.api.options import check_plot_target, check_table_target, delivered, public
+from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.errors import InputError
+from mirlink.report.methods import methods_paragraph
+from mirlink.results.display import aligned
+from mirlink.results.result import Result
+from mirlink.storage.files import PathLike
+
+if TYPE_CHECKING:
+    from mirlink.assays.proof import Proof
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Trust(Result):
+    """A row for each band of ranks, among all new pairs, in the literature's back-test."""
+
+    back_test: BackTest
+    shortlist: Result | None
+    """How `shortlist` did against measurements in patients. None without real miRNAs."""
+
+    def metadata(self) -> dict[str, Any]:
+        return {"shortlist": self.shortlist and list(self.shortlist), **super().metadata()}
+
+    def __str__(self) -> str:
+        parts = ["Reported later, by rank among all new pairs", aligned(self)]
+        if self.shortlist:
+            parts += [
+                "",
+                "The shortlist, against measurements in patients",
+                aligned(self.shortlist),
+            ]
+        return "\n".join(parts)
+
+    __repr__ = __str__
+
+
+@public
+def trust(
+    *, plot: PathLike | None = None, out: PathLike | None = None, **options: Unpack[ModelOptions]
+) -> Trust:
+    """Show how often past predictions were reported later, and how the shortlist did in patients.
+
+    Parameters
+    ----------
+    plot
+        A .png, .svg or .pdf file to draw the back-test in.
+    out
+        A file to write the back-test's table to.
+
+    Returns
+    -------
+    Trust
+        The share of new pairs that were reported later, by rank: what `hit_rate` is read from.
+        `back_test` has the other figures, and `shortlist` those of the test on measurements.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> test = mirlink.trust(data="example").back_test
+    >>> test.model.ap > test.popularity.ap
+    True
+    """
+    check_table_target(out, *inputs_of(options))
+    check_plot_target(plot, *inputs_of(options))
+    predictor = open_predictor(options)
+    data, test = predictor.data, predictor.back_test
+    if not test:
+        raise InputError(f"{data.name} has too few PMIDs for a back-test. Use evaluate instead.")
+    bands = [asdict(band) for band in test.bands]
+    if plot is not None:
+        from mirlink.report import plots
+
+        plots.save_figure(plots.calibration(bands), plot)
+    notes, shortlist = [*data.notes, test.summary(), test.specificity_advice()], None
+    if data.sources and options.get("add") is None:
+        from mirlink.assays.proof import prove
+
+        proof = prove(data)
+        shortlist = _proof_table(proof)
+        notes.append(proof.summary)
+    facts = predictor.provenance | {"back_test": asdict(test)}
+    table = Trust(
+        Result.columns_of(bands), facts, [*filter(None, notes)], back_test=test, shortlist=shortlist
+    )
+    return delivered(table, out)
+
+
+@public
+def methods(**options: Unpack[ModelOptions]) -> str:
+    """Write a paragraph for a paper's methods section.
+
+    Returns
+    -------
+    str
+        The version, the model and its settings, each source that was read with its citation, and
+        the back-test's figures beside popularity's.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.methods(data="example")[:60]
+    'Candidate miRNA-disease associations were ranked with mirlin'
+    """
+    return methods_paragraph(open_predictor(options))
+
+
+def _proof_table(proof: "Proof") -> Result:
+    rows = [
+        {"measure": one.title, "shortlist": one.shortlist.value}
+        | {"low": one.shortlist.low, "high": one.shortlist.high}
+        | {"baseline": one.baseline.value, "baseline_is": one.baseline_name}
+        for one in proof.measures
+    ]
+    return Result(Result.columns_of(rows))

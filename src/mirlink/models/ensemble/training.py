@@ -1,0 +1,113 @@
+"""Train the ensemble's networks on episodes made of one dataset."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirlink.arrays import ByAxis, Floats
+from mirlink.data.dataset import Dataset
+from mirlink.data.kinds import kinds_of
+from mirlink.models.ensemble import episodes
+from mirlink.models.ensemble.background import Background
+from mirlink.models.ensemble.episodes import ENOUGH_POSITIVES, Episode
+from mirlink.models.ensemble.features import Features
+from mirlink.models.ensemble.kinds import add_kind_features
+from mirlink.models.ensemble.network import Examples, Network, blend, train
+from mirlink.models.ensemble.settings import EnsembleSettings
+from mirlink.models.threads import side_by_side
+
+
+@dataclass(frozen=True, eq=False)
+class Trainer:
+    data: Dataset
+    background: Background
+    inputs: Sequence[str]
+    settings: EnsembleSettings
+    seed: int
+
+    def for_seen_labels(self) -> Network:
+        """Recovers hidden pairs and, where there are dates, forecasts later reports."""
+        settings, share, rng = self.settings, self.settings.forecast_share, self._rng("seen")
+        later = episodes.looking_ahead(self.data) if share else ()
+        forecast = self._learn(later, settings.forecast_decay, rng)
+        # With a small share in the score, recovery needs fewer examples and less training.
+        is_minor = forecast is not None and share > 0.5
+        hidden = episodes.hiding_pairs(
+            self.data, settings.parts, rng, ENOUGH_POSITIVES // (1 + 4 * is_minor)
+        )
+        recovery = self._learn(hidden, settings.decay, rng, brief=is_minor)
+        if recovery and forecast:
+            return blend([recovery, forecast], [1 - share, share])
+        return recovery or forecast or Network.linear(self._popularity())
+
+    def for_unseen_labels(self, unseen: ByAxis[bool], purpose: str) -> Network | None:
+        rng = self._rng(purpose)
+        hidden = episodes.hiding_labels(self.data, unseen, 3 if all(unseen) else 5, rng)
+        return self._learn(hidden, self.settings.unseen_decay, rng)
+
+    def for_kinds(self, names: Sequence[str]) -> Network | None:
+        def examples(episode: Episode) -> Examples:
+            features = Features(episode.shown, self.background)
+            add_kind_features(features)
+            labels = kinds_of(self.data, episode.positives)
+            holds, judged = labels.holds.astype(np.float32), labels.judged.astype(np.float32)
+            x = features.at(names, *np.divmod(episode.positives, self.data.shape[1]))
+            return Examples(x, holds, judged, np.zeros_like(holds))
+
+        rng = self._rng("kinds")
+        hidden = episodes.hiding_pairs(self.data, self.settings.parts, rng, ENOUGH_POSITIVES // 4)
+        if not (parts := side_by_side(examples, list(hidden), 3 * self._cells)):
+            return None
+        start = np.zeros((len(names), parts[0].labels.shape[1]), np.float32)
+        return self._train(parts, start, self.settings.kind_decay, rng, brief=True)
+
+    def _learn(
+        self, tasks: Iterable[Episode], decay: float, rng: np.random.Generator, brief: bool = True
+    ) -> Network | None:
+        def examples(task: tuple[Episode, np.random.Generator]) -> Examples:
+            episode, own_rng = task
+            pairs, labels, offsets = episode.draw(own_rng)
+            shown, background = episode.shown, self.background
+            if shown.sources.cutoff_pmid != self.data.sources.cutoff_pmid:
+                background = background.as_of(shown)
+            x = Features(shown, background).at(self.inputs, *np.divmod(pairs, shown.shape[1]))
+            return Examples(x, labels[:, None], np.ones((len(x), 1), np.float32), offsets[:, None])
+
+        parts = side_by_side(examples, [(one, rng.spawn(1)[0]) for one in tasks], self._cells)
+        return self._train(parts, self._popularity(), decay, rng, brief) if parts else None
+
+    def _train(
+        self,
+        parts: list[Examples],
+        start: Floats,
+        decay: float,
+        rng: np.random.Generator,
+        brief: bool,
+    ) -> Network:
+        """A strongly decayed network settles sooner and varies less, so its training is `brief`."""
+        settings, examples = self.settings, Examples.joined(parts)
+        parts.clear()
+        members, steps = (-(-count // (1 + brief)) for count in (settings.members, settings.steps))
+        return train(
+            examples,
+            start,
+            width=settings.width,
+            members=members,
+            steps=steps,
+            decay=decay,
+            rng=rng,
+        )
+
+    def _popularity(self) -> Floats:
+        """The weights to start from, which the networks fall back on where the data is thin."""
+        degrees = ("mirna:popularity.degree", "disease:popularity.degree")
+        return np.array([[name in degrees] for name in self.inputs], np.float32)
+
+    def _rng(self, purpose: str) -> np.random.Generator:
+        """A stream for each purpose, so that networks can be needed in any order."""
+        return np.random.default_rng([self.seed, *purpose.encode()])
+
+    @property
+    def _cells(self) -> int:
+        return sum(size**2 for size in self.data.shape) // 2 + 1
