@@ -249,7 +249,8 @@ def far_value(sheet):
     ("make", "cause"),
     [
         (lambda: gzip.compress(b"miR-21\n" * 3_000_000, 1), "500,000 rows"),
-        (lambda: gzip.compress(b"ab," * 3_000_000, 1), "2,000,000 cells"),
+        (lambda: gzip.compress((b"ab," * 999 + b"\n") * 3_000, 1), "2,000,000 cells"),
+        (lambda: gzip.compress(b"miR-21 " * 3_000_000, 1), "2 MB in a line"),
         (lambda: b"miR-21,1\n" * 2_000 + b"1," * 40_000 + b"1", "2,000,000 cells"),
         (lambda: workbook({"a": TABLE}, edit=far_value), "row 1,000,000, column 26"),
         (lambda: zipped(a=A, b=B), r"2 files \(a, b\)"),

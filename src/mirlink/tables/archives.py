@@ -14,6 +14,7 @@ from mirlink.tables.upload import Upload
 _GZIP, _ZIP, _OLD_WORKBOOK = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 _CHUNK_BYTES = 1 << 20
+_LONGEST_LINE = 2_000_000
 _TITLE_LINES = 1_000  # allowed beyond the limit on rows, which is checked again once they are known
 
 
@@ -27,11 +28,18 @@ def unpack(upload: Upload) -> bytes:
             archive = zipfile.ZipFile(io.BytesIO(upload.content))
             if not _WORKBOOK_MEMBERS & set(archive.namelist()):
                 file = archive.open(_only_member(archive, upload.name))  # type: ignore[assignment]
-        content, feeds, returns = io.BytesIO(), 0, 0
+        content, counts = io.BytesIO(), dict.fromkeys(b"\n\r\t;,", 0)
         while chunk := file.read(_CHUNK_BYTES):
             content.write(chunk)
-            feeds, returns = feeds + chunk.count(b"\n"), returns + chunk.count(b"\r")
-            upload.check(size=content.tell(), rows=max(feeds, returns) - _TITLE_LINES)
+            counts = {mark: count + chunk.count(mark) for mark, count in counts.items()}
+            feeds, returns, *separators = counts.values()
+            lines = max(feeds, returns)
+            upload.check(size=content.tell(), rows=lines - _TITLE_LINES, cells=max(separators))
+            if content.tell() > (lines + 1) * _LONGEST_LINE:
+                raise InputError(
+                    f"{upload.name} is over the limit of {_LONGEST_LINE / 1e6:g} MB in a line. "
+                    "Give each miRNA a line of its own."
+                )
     return content.getvalue()
 
 

@@ -80,8 +80,10 @@ def text_rows(text: str, separator: str, upload: Upload) -> Rows:
     try:
         rows.extend(_parsed(_with_loose_quotes_escaped(text, separator), separator))
     except csv.Error as error:
+        is_long = "field limit" in str(error)
+        fault = f"a cell has over {csv.field_size_limit():,} characters" if is_long else error
         raise InputError(
-            f"{upload.name}, row {len(rows) + 1}: {error}. "
+            f"{upload.name}, row {len(rows) + 1}: {fault}. "
             "Is a quotation mark left open or misplaced?"
         ) from error
     return rows

@@ -182,6 +182,7 @@ def _upload(file: UploadFile) -> Upload:
         file.file.read(),
         limit=4 * MAX_UPLOAD_BYTES,
         max_cells=2_000_000,
+        max_rows=100_000,
     )
 
 
