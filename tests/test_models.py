@@ -1,5 +1,7 @@
 """The suite that every registered model must pass."""
 
+import importlib
+import pkgutil
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,8 @@ from mirlink.evaluation.splits import make_split
 from mirlink.loading.example import simulate
 from mirlink.models.base import checked_scores
 from mirlink.models.registry import MODELS, ModelSpec
+from mirlink.sources.bench_495x383 import Bench495x383
+from mirlink.sources.mirtarbase import Mirtarbase
 from small_settings import SMALL
 
 
@@ -36,7 +40,20 @@ def brief(spec):
 
 
 def test_no_model_is_left_out():
-    assert set(SMALL) == set(MODELS)
+    """The suite runs over the registry, so every model in the package must be in it."""
+    for module in pkgutil.walk_packages(mirlink.models.__path__, "mirlink.models."):
+        if ".networks" not in module.name:  # these need PyTorch, and hold no Model
+            importlib.import_module(module.name)
+
+    def descendants(parent):
+        return {one for child in parent.__subclasses__() for one in (child, *descendants(child))}
+
+    named = {
+        model.name
+        for model in descendants(mirlink.Model)
+        if model.name and model.__module__.startswith("mirlink.")
+    }
+    assert named == set(MODELS)
 
 
 def test_learns_a_planted_pattern(spec):
@@ -75,6 +92,39 @@ def test_held_out_labels_and_evidence_change_no_score(mini, spec, kind):
         brief(spec).fit(Task(one, 0, spec).train()).score() for one in (split, other_split)
     )
     np.testing.assert_array_equal(first, second)
+
+
+def test_target_genes_published_later_change_no_score(mini, spec, monkeypatch, tmp_path):
+    reported, cutoff = mini.get(Mirtarbase)._targets, 27_000_000
+
+    def scores(pmids):
+        """With one more target gene of every miRNA, from each of these papers."""
+        more = [(gene, f"GENE{gene}", pmid, "") for pmid in pmids for gene in range(1, 9)]
+        targets = {name: [*reported.get(name, ()), *more] for name in mini.mirnas.all}
+        monkeypatch.setattr(Mirtarbase, "_targets", targets)
+        monkeypatch.setenv("MIRLINK_CACHE", str(tmp_path / str(pmids)))
+        split = make_split(replace(data, sources=data.sources.afresh()), "time", cutoff_pmid=cutoff)
+        return brief(spec).fit(Task(split, 0, spec).train()).score()
+
+    data = mirlink.load_data("hmdd-3.2")
+    usual = scores([])
+    np.testing.assert_array_equal(scores([cutoff]), usual)
+    if spec.name == "ensemble":  # which reads them, so the test could fail
+        assert not np.array_equal(scores([cutoff - 1]), usual)
+
+
+def test_the_published_misim_matrix_reaches_only_a_leaky_fit(mini, spec, monkeypatch):
+    split = make_split(mirlink.load_data("bench-495x383"), holdout=True, published=True)
+    spec = ModelSpec.of(spec.model, {**spec.model.paper_settings, **SMALL[spec.name]})
+
+    def scores(leaky, misim):
+        monkeypatch.setattr(Bench495x383, "misim", lambda _: misim.astype(np.float32))
+        return brief(spec).fit(Task(split, 0, spec, leaky).train()).score()
+
+    apart, alike = np.eye(split.data.shape[0]), mirlink.view(split.data, "mirna_gip").values
+    np.testing.assert_array_equal(scores(False, apart), scores(False, alike))
+    if spec.name == "mkfgcnii":  # whose paper's preset reads it, so the test could fail
+        assert not np.array_equal(scores(True, apart), scores(True, alike))
 
 
 @pytest.mark.parametrize(

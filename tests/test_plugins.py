@@ -122,6 +122,22 @@ def test_each_plugin_imports_the_file_beside_it_and_the_provenance_has_their_has
     assert "tqdm" in facts["libraries"]
 
 
+def test_a_notebooks_settings_and_a_dask_cluster_reach_the_new_process():
+    from distributed import LocalCluster
+
+    notebook = in_a_notebook(
+        "class Own(mirlink.Settings):\n sign: int = 1\n"
+        "class Mine(mirlink.Model):\n settings_type = Own\n"
+        " def fit(s, train): s.scores = s.settings.sign * train.popularity()\n"
+        " def score(s): return s.scores"
+    )
+    models = {"down": (notebook, {"sign": -1}), "up": plugin("self.scores = train.popularity()")}
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        evaluation = mirlink.evaluate(models, scheduler=cluster.scheduler_address, **ONE_FOLD)
+    down, up, popularity = evaluation["auc"]
+    assert up == popularity == pytest.approx(1 - down)
+
+
 def test_a_plugins_own_error_comes_with_its_line():
     with pytest.raises(ZeroDivisionError) as raised:
         mirlink.evaluate(plugin("1 / 0"), **ONE_FOLD)
