@@ -78,7 +78,7 @@ def main():
     ]
     for rows in (
         [everyday_names(sources.diseases, which) for which in ("tuning", "fresh")],
-        [source_names(sources, source) for source in literature],
+        [source_names(sources, source) for source in literature if source.reports],
         list(timings()),
     ):
         print(Result(Result.columns_of(rows), {}), end="\n\n")

@@ -22,7 +22,8 @@ from mirlink.names.disease_index import read_aliases
         ("hsa-miR-125b-1-3p", "hsa-mir-125b"),
         ("miR-125a", "hsa-mir-125a"),
         ("MIR181A2", "hsa-mir-181a"),
-        ("MIRLET7A1", "hsa-let-7a"),
+        *((text, "hsa-let-7a") for text in ("MIRLET7A1", "miR-let-7a", "miRNA let-7a")),
+        ("human miR-21", "hsa-mir-21"),
         ("MIMAT0000001", "hsa-let-7a"),
         ("mir-203", "hsa-mir-203a"),
         ("mir-210", "hsa-mir-210"),  # also a former name of mir-155 here

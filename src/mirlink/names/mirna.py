@@ -214,4 +214,5 @@ class MirnaNames:
 def _foreign_note(species: str) -> str:
     if species in RODENTS:
         return f"a {RODENTS[species]} miRNA, not a human one"
-    return "not a human miRNA"
+    is_code = len(species) == 3 or "v" in species  # as in ebv and kshv, but not anti or serum
+    return "not a human miRNA" if is_code else "only the name itself can be resolved"

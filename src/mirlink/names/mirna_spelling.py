@@ -15,7 +15,7 @@ _NAME = re.compile(
     r"(?P<number>\d+)-?(?P<letters>[a-z]{0,2})-?(?P<locus>\d{0,2})"
     r"(?:-?(?P<arm>[35]p|as|\*|star))?"
 )
-_SPECIES = re.compile(r"([a-z]{3,5}\d?)-(?:mir|let)")
+_SPECIES = re.compile(r"(?!micro|mir-|mirna)([a-z]{3,5}\d?)-(?:mir|let)")
 _LIKE_A_NAME = re.compile(
     r"(?<![a-z])(?:(?:hsa|h)?(?:mirn?|mi-?rna|micro-?rna|(?:mir)?let)-?\d|mi(?:mat)?\d{7})"
     r"|^[a-z]{3,5}-mir(?:plus)?-"
@@ -79,7 +79,7 @@ def plain_name(text: str) -> str:
         text = text[: ending.start()]
     text = _SEPARATORS.sub("-", text.replace("∗", "*").replace("#", "*")).strip("-")
     # Spelling checkers turn "hsa" into "has", which is no species of miRBase.
-    return re.sub(r"^(?:hsa-pr[ei]|has)-(?=mi|let)", "hsa-", text)
+    return re.sub(r"^(?:hsa-pr[ei]|has|human)-(?=mi|let)", "hsa-", text)
 
 
 def parse(plain: str) -> Parts | None:
@@ -105,7 +105,7 @@ def mentions_arm(text: str) -> bool:
 
 def species_of(plain: str) -> str:
     """miRBase's code for the species, where the name begins with one."""
-    return found[1] if (found := _SPECIES.match(plain)) and found[1] != "micro" else ""
+    return found[1] if (found := _SPECIES.match(plain)) else ""
 
 
 def pieces_of(plain: str) -> list[str]:
