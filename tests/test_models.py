@@ -121,7 +121,7 @@ def test_the_published_misim_matrix_reaches_only_a_leaky_fit(mini, spec, monkeyp
         monkeypatch.setattr(Bench495x383, "misim", lambda _: misim.astype(np.float32))
         return brief(spec).fit(Task(split, 0, spec, leaky).train()).score()
 
-    apart, alike = np.eye(split.data.shape[0]), mirlink.view(split.data, "mirna_gip").values
+    apart, alike = (np.eye(split.data.shape[0]).clip(least) for least in (0.1, 0.9))
     np.testing.assert_array_equal(scores(False, apart), scores(False, alike))
     if spec.name == "mkfgcnii":  # whose paper's preset reads it, so the test could fail
         assert not np.array_equal(scores(True, apart), scores(True, alike))
