@@ -1,6 +1,5 @@
 """Add what is known and predicted for one disease to a user's table of miRNAs."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -11,11 +10,9 @@ from mirlink.analysis import pairs
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.resolving import resolutions
 from mirlink.analysis.understanding import TableResult, choices_made, understand
-from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.names.resolution import Resolution
 from mirlink.results.result import Result
-from mirlink.sources.tissue_atlas import TissueAtlas
 from mirlink.tables.changes import Changes
 from mirlink.tables.experiment import Experiment
 from mirlink.tables.mirnas import OWN_PREFIX, some
@@ -50,7 +47,7 @@ def annotate_table(
     if changes := experiment.changes:
         added |= _measured(changes)
         if reported in added and changes.direction.any():
-            added["agrees"] = _agreement(changes, added[reported], added.get("arm"))
+            added["agrees"] = _agreement(changes, added[reported])
             fluid = None if sample else experiment.body_fluid()
             why = f', since the table says "{fluid}"' if fluid else ""
             notes.append(
@@ -58,8 +55,7 @@ def annotate_table(
                 f"compares them with reports from {understood.sample}{why}: choose with `sample`."
             )
     added |= {name: added.pop(name) for name in ("suggestions", "note")}
-    if data.unseen[1][place]:
-        notes.append(pairs.UNSEEN_NOTE.format(data.diseases[place], data.name))
+    notes += pairs.scope_notes(data, [], [place])
 
     header = table.header or [
         "input" if index == column else f"column_{index + 1}" for index in range(table.width)
@@ -90,64 +86,53 @@ def _described(
     predictor: Predictor, labels: Labels, names: list[str], place: int
 ) -> dict[str, list[Any]]:
     """What each name means, and what is known of its pair with the disease at `place`."""
-    data = predictor.data
-
-    @functools.cache
-    def row_of(name: str) -> int:
-        """Of several loci that one name stands for, the best known. -1 if there is none."""
-        return max(
-            labels.find_candidates(name),
-            key=lambda row: (predictor.statuses[row, place], predictor.scores[row, place]),
-            default=-1,
-        )
+    data, distinct = predictor.data, list(dict.fromkeys(names))
+    # Of several loci that one name stands for, the best known. -1 if there is none.
+    row_of = {
+        name: predictor.best_row(rows, place) if (rows := labels.find_candidates(name)) else -1
+        for name in distinct
+    }
 
     def resolve(name: str) -> Resolution:
         found = labels.resolve(name)
-        if row_of(name) >= 0:
-            return Resolution(data.mirnas[row_of(name)], "found", note=found.note)
+        if row_of[name] >= 0:
+            return Resolution(data.mirnas[row_of[name]], "found", note=found.note)
         # A model that ranks only its own labels has no score for other miRNAs.
-        lacking = "; ".join(filter(None, [found.note, f"not in {data.name}"]))
+        lacking = _joined(found.note, f"not in {data.name}")
         return Resolution(found.name, "new", note=lacking) if found.name else found
 
-    rows = np.array([row_of(name) for name in names])
-    described = Result(pairs.describe(predictor, np.maximum(rows, 0), np.full_like(rows, place)))
-    meanings = resolutions(names, resolve, labels.suggest)
+    own_rows = np.array([max(row, 0) for row in row_of.values()])
+    matures = [labels.resolve(name).mature for name in distinct]
+    described = Result(pairs.describe(predictor, own_rows, np.full_like(own_rows, place), matures))
+    meanings = resolutions(distinct, resolve, labels.suggest)
     added: dict[str, list[Any]] = {"mirna": [meaning["name"] for meaning in meanings], "status": []}
-    for name in described.columns:
-        added[name] = [
-            value if row >= 0 else None
-            for row, value in zip(rows.tolist(), described[name], strict=True)
-        ]
-    added["status"] = [
-        status or meaning["match"]
-        for status, meaning in zip(added["status"], meanings, strict=True)
-    ]
-    added |= {name: [one[name] for one in meanings] for name in ("suggestions", "note")}
-    if data.sources:
-        _add_arms(added, data, [labels.resolve(name) for name in names])
-    return added
+    for column in described.columns:
+        values = zip(row_of.values(), described[column], strict=True)
+        added[column] = [value if row >= 0 else None for row, value in values]
+    added |= {column: [one[column] for one in meanings] for column in ("suggestions", "note")}
+    for index, meaning in enumerate(meanings):
+        added["status"][index] = added["status"][index] or meaning["match"]
+        if "mature" in added:
+            added["mature"][index] = added["mature"][index] or matures[index] or None
+            remark = "minor arm" if added["minor_arm"][index] else ""
+            added["note"][index] = _joined(meaning["note"], remark)
+    position = {name: index for index, name in enumerate(distinct)}
+    order = [position[name] for name in names]
+    return {column: [values[index] for index in order] for column, values in added.items()}
 
 
-def _add_arms(added: dict[str, list[Any]], data: Dataset, found: list[Resolution]) -> None:
-    """A name keeps the arm that it was given with. Without one, it stands for the main arm."""
-    atlas = data.sources.get(TissueAtlas)
-    added["mature"], added["arm"] = [None] * len(found), [None] * len(found)
-    for row, one in enumerate(found):
-        if arm := (one.mature and atlas.arm(one.name, one.mature)) or atlas.main_arm(one.name):
-            added["mature"][row] = arm.name
-            added["arm"][row] = "main" if arm.is_main else "minor" if arm.is_minor else "second"
-            if arm.is_minor:
-                remark = f"minor arm, with {arm.share:.1%} of the miRNA's reads"
-                added["note"][row] = "; ".join(filter(None, [added["note"][row], remark]))
+def _joined(*remarks: str) -> str:
+    return "; ".join(filter(None, remarks))
 
 
 def _arm_notes(added: dict[str, list[Any]]) -> list[str]:
-    minor = [added["mature"][row] for row, arm in enumerate(added.get("arm", ())) if arm == "minor"]
+    minor = [added["mature"][row] for row, one in enumerate(added.get("minor_arm", ())) if one]
     if not minor:
         return []
     return [
         "Status, score and papers belong to a miRNA as a whole, and are mostly about its main "
-        f"arm. These are minor arms: {some(list(dict.fromkeys(minor)), 6)}."
+        "arm. These are minor arms, whose directions come only from papers that name them: "
+        f"{some(list(dict.fromkeys(minor)), 6)}."
     ]
 
 
@@ -161,16 +146,12 @@ def _measured(changes: Changes) -> dict[str, list[Any]]:
     } | {"significant": changes.is_significant.tolist()}
 
 
-def _agreement(
-    changes: Changes, reported: list[str | None], arms: list[str | None] | None
-) -> list[bool | None]:
+def _agreement(changes: Changes, reported: list[str | None]) -> list[bool | None]:
     """Whether a significant change goes the way that most papers report."""
     signs = (changes.direction * changes.is_significant).tolist()
     return [
-        (sign > 0) == (direction == "up")
-        if sign and direction in ("up", "down") and arm != "minor"
-        else None
-        for sign, direction, arm in zip(signs, reported, arms or [None] * len(signs), strict=True)
+        (sign > 0) == (direction == "up") if sign and direction in ("up", "down") else None
+        for sign, direction in zip(signs, reported, strict=True)
     ]
 
 

@@ -4,6 +4,7 @@ Famous miRNAs are known for nearly every disease. So a miRNA counts by its paper
 and a list is compared only with lists whose miRNAs are as well studied.
 """
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from mirlink.choices import DIRECTIONS
 from mirlink.data.dataset import Dataset
 from mirlink.data.hierarchy import narrower
 from mirlink.data.lookup import Labels
+from mirlink.data.papers import Papers
 from mirlink.errors import InputError
 from mirlink.results.provenance import provenance
 from mirlink.tables.changes import Changes, benjamini_hochberg
@@ -105,6 +107,7 @@ def enrich_table(
     )
 
 
+@functools.lru_cache(maxsize=1)
 def papers_with_subtypes(data: Dataset) -> Ints:
     """For each pair, the papers on the disease or a subtype. A known pair has at least one."""
     evidence, n_diseases = data.evidence, data.shape[1]
@@ -114,12 +117,10 @@ def papers_with_subtypes(data: Dataset) -> Ints:
     reports = np.repeat(np.arange(len(evidence)), lengths)
     firsts = np.searchsorted(subtypes, evidence.disease) - (np.cumsum(lengths) - lengths)
     diseases = broader[firsts[reports] + np.arange(len(reports))]
-    pairs, pmids = evidence.mirna[reports] * n_diseases + diseases, evidence.pmid[reports]
-    keys = np.sort((pairs << 32 | pmids)[pmids > 0])
-    counted, counts = np.unique(keys[np.diff(keys, prepend=-1) > 0] >> 32, return_counts=True)
+    pairs, owner = np.unique(evidence.mirna[reports] * n_diseases + diseases, return_inverse=True)
     papers = np.zeros(data.shape, np.int32)
-    papers.reshape(-1)[pairs] = 1
-    papers.reshape(-1)[counted] = counts
+    counts = Papers(len(pairs), owner, evidence.take(reports)).count()
+    papers.reshape(-1)[pairs] = np.maximum(counts, 1)
     return papers
 
 

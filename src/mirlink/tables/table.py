@@ -213,15 +213,3 @@ def read_grid(
         raise InputError(f"{upload.name} is empty.")
     upload.check(columns=max(map(len, grid.rows)))
     return grid
-
-
-def read_mirna_list(source: TableSource, column: str | None = None) -> list[str]:
-    from mirlink.tables.mirnas import read_mirnas
-
-    return read_mirnas(source, column).filled_names
-
-
-def read_disease_list(source: TableSource) -> list[str]:
-    from mirlink.tables.diseases import read_diseases
-
-    return read_diseases(source).names

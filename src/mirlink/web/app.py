@@ -181,8 +181,8 @@ def _upload(file: UploadFile) -> Upload:
         (file.filename or "the upload")[:100],
         file.file.read(),
         limit=4 * MAX_UPLOAD_BYTES,
-        max_cells=2_000_000,
-        max_rows=100_000,
+        max_cells=1_000_000,
+        max_rows=50_000,
     )
 
 
