@@ -16,7 +16,7 @@ from mirlink.errors import InputError, require_at_least
 from mirlink.loading.load import load_data
 from mirlink.results.provenance import provenance
 from mirlink.storage.files import PathLike
-from mirlink.tables.mirnas import read_mirnas
+from mirlink.tables.experiment import read_detected
 from mirlink.tables.upload import TableSource
 
 
@@ -74,16 +74,17 @@ def shortlist(
     require_at_least("`controls`", controls, 0)
     if not isinstance(disease, str):
         raise InputError("`disease` must be one name. Ask for each disease in turn.")
-    named = None if among is None else read_mirnas(among)
+    named = None if among is None else read_detected(among)
     # A cancer needs no literature model, so none is fitted unless the options speak of one.
     is_plain = not any(options.get(name) is not None for name in ("model", "add"))
     predictor = None if is_plain and not options.get("set") else open_predictor(options)
     data = predictor.data if predictor else load_data(options.get("data"), **read_options(options))
-    question = Question.of(replace(data, sources=data.sources.afresh()), disease, tissue)
-    rows, unplaced = (None, []) if named is None else place(named, question.data, orthologues)
+    data = replace(data, sources=data.sources.afresh())  # to cite only what this list reads
+    question = Question.of(data, disease, tissue)
+    rows, unplaced = (None, []) if named is None else place(named, data, orthologues)
     if question.is_cancer:
-        fitted = fitted_model(question.data, keep=options.get("add") is None)
-        cancer = score_cancer(question, panel_of(question.data), fitted)
+        fitted = fitted_model(data, keep=options.get("add") is None)
+        cancer = score_cancer(question, panel_of(data), fitted)
         selection = Selection(question, cancer.chance, cancer, rows)
         facts = provenance(data.name, data.checksums, model="measurements")
     else:
@@ -95,7 +96,7 @@ def shortlist(
     columns = Shortlist.columns_of(list(rows_of(selection, picks, known)), COLUMNS)
     notes = [*data.notes, *notes_on(selection, picks, include_known), *unplaced]
     notes += _shortfalls(top, len(picks), controls, len(known))
-    checksums = facts["sha256"] | question.data.sources.checksums()
+    checksums = facts["sha256"] | data.sources.checksums()
     facts = facts | {"sha256": checksums, "tissue": question.tissue}
     return delivered(Shortlist(columns, facts, notes, SHOWN), out)
 

@@ -4,16 +4,16 @@ from mirlink.analysis.lists import unplaced_notes
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.errors import InputError
-from mirlink.tables.mirnas import MirnaTable
+from mirlink.tables.mirnas import NameList
 
 _MOST_REMARKS = 3
 
 
 def place(
-    table: MirnaTable, data: Dataset, orthologues: bool
+    table: NameList, data: Dataset, orthologues: bool
 ) -> tuple[dict[int, set[str]], list[str]]:
     """The rows in miRBase, each with the arms that were named; and notes on the reading."""
-    names, rows = table.filled_names, {name: n for n, name in enumerate(data.sources.mirnas.all)}
+    names, rows = table.names, {name: n for n, name in enumerate(data.sources.mirnas.all)}
     absent = rows.keys() - set(data.mirna_identities)
     labels = Labels.mirnas(data.extended(sorted(absent)), orthologues=orthologues)
     placed: dict[int, set[str]] = {}

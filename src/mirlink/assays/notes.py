@@ -1,9 +1,11 @@
 """What a reader of a shortlist should know: the tissue, the ranking, and what was left out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from mirlink.analysis.pairs import scope_notes
 from mirlink.assays.picking import Assay
 from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection
@@ -17,6 +19,10 @@ from mirlink.tables.mirnas import some
 def notes_on(selection: Selection, picks: list[Assay], include_known: bool) -> Iterator[str]:
     yield _tissue_note(selection.question)
     yield from _ranking_notes(selection, picks)
+    data = selection.question.data
+    # A cancer's ranking needs no paper on it, so it is none the worse for being unseen.
+    seen = replace(data, unseen_columns=()) if selection.cancer else data
+    yield from scope_notes(seen, (), [selection.question.column])
     yield from _left_out_notes(selection, include_known)
 
 

@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from mirlink.arrays import Ints
 from mirlink.assays.reported import Literature, Reported
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.errors import InputError
 from mirlink.names import organs
 from mirlink.names.resolution import nearest, tidy
+from mirlink.sources.mirmine import FLUIDS
+from mirlink.sources.reports import CIRCULATION, TISSUE
 from mirlink.sources.tcga import Tcga
 from mirlink.sources.tissues import tissues
 
@@ -27,6 +32,7 @@ _OTHER_WORDS = {
 @dataclass(frozen=True, eq=False)
 class Question:
     data: Dataset
+    """With a column for the disease."""
     disease: str
     """Resolved, or else the data's own name for it."""
     tissue: str
@@ -38,12 +44,16 @@ class Question:
                 f"The miRNAs of {data.name} are simulated, so nothing is measured of them. "
                 "Leave out `data`."
             )
-        larger = data.extended(diseases=Labels.diseases(data).missing([disease]))
-        name = larger.disease_identities[Labels.diseases(larger).require(disease)[0]]
+        data = data.extended(diseases=Labels.diseases(data).missing([disease]))
+        name = data.disease_identities[Labels.diseases(data).require(disease)[0]]
         if tissue is None:
             own = organs.default_tissue(data.sources.diseases.ancestors(name))
             return cls(data, name, own if own in tissues(data.sources) else organs.ANY_TISSUE)
         return cls(data, name, _tissue_named(tissue, [*tissues(data.sources), organs.ANY_TISSUE]))
+
+    @property
+    def column(self) -> int:
+        return self.data.disease_identities.index(self.disease)
 
     @cached_property
     def ancestors(self) -> dict[str, int]:
@@ -67,7 +77,19 @@ class Question:
 
     @cached_property
     def reported(self) -> Reported:
-        return self.literature.on(self.disease)
+        return self.literature.on(self.disease, CIRCULATION if self.tissue in FLUIDS else TISSUE)
+
+    @cached_property
+    def literature_until(self) -> Ints:
+        """For each miRNA of miRBase, the last year whose papers on the disease are known, or 0."""
+        mirnas = self.data.sources.mirnas.all
+        if not self.data.coverage:
+            return np.zeros(len(mirnas), int)
+        data = self.data.extended(sorted(set(mirnas) - set(self.data.mirna_identities)))
+        places = {name: row for row, name in enumerate(data.mirna_identities)}
+        rows = np.array([places[name] for name in mirnas])
+        years = np.array([one.year for one in data.reach])
+        return years[data.reach_at(rows, np.full_like(rows, self.column))]
 
 
 def _tissue_named(text: str, known: list[str]) -> str:

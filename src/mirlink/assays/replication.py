@@ -11,7 +11,7 @@ from mirlink.assays.panel import Panel
 from mirlink.assays.question import Question
 from mirlink.assays.reported import Literature
 from mirlink.data.dataset import Dataset
-from mirlink.names.organs import default_tissue, organ_of
+from mirlink.names.organs import organ_of
 from mirlink.sources.dbdemc import Dbdemc
 from mirlink.sources.tissue_atlas import TissueAtlas
 
@@ -45,7 +45,7 @@ def study_tests(data: Dataset, panel: Panel) -> Iterator[StudyTest]:
     studies = [study for study in sources.get(Dbdemc).studies if len(study.mirnas) >= LEAST_LISTED]
     literature, fitted = Literature(data), fitted_model(data)
     for disease in dict.fromkeys(study.disease for study in studies):
-        question = Question(data, disease, default_tissue(sources.diseases.ancestors(disease)))
+        question = Question.of(data, disease)
         cancer, has_cohort = score_cancer(question, panel, fitted), bool(question.cohorts)
         scores = cancer.chance - ~cancer.is_present
         unreported = literature.on(disease).is_unreported & own.measured

@@ -7,11 +7,15 @@ import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
+from mirlink.data.papers import DIRECTIONS, Papers, consensus
 from mirlink.names.organs import is_cancer, organ_of
+from mirlink.sources.reports import TISSUE
 from mirlink.sources.tissue_atlas import TissueAtlas
 
 SAME_START = 18
 """Sequences that share this many first bases differ only where reads vary in any case."""
+
+_SIGNS = np.array([(name == "up") - (name == "down") for name in DIRECTIONS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +26,13 @@ class Reported:
     is_implied: Bools
     papers: Ints
     """On the disease and its subtypes."""
+    sample_papers: Ints
+    """Those of them that measured the kind of sample that was asked for."""
     stem_papers: Ints
-    """On those, but naming only the family."""
+    """On the disease and its subtypes, but naming only the family."""
     broader_papers: Ints
-    """On a broader disease of the same organ."""
     balance: Ints
-    """+1 or -1 where one direction has twice the reports of the other, else 0."""
+    """+1 or -1 where the papers agree on a direction, else 0."""
     doubts: dict[str, Bools]
     """For each reason, the miRNAs whose status is `new` but that may have been reported."""
 
@@ -51,42 +56,45 @@ class Literature:
     def __init__(self, data: Dataset) -> None:
         self._data, self._mirnas = data, data.sources.mirnas.all
         self._places = {name: row for row, name in enumerate(self._mirnas)}
-        rows = np.array([self._places.get(name, -1) for name in data.mirna_identities])
+        rows = np.array([self._places.get(name, -1) for name in data.mirna_identities], np.int64)
         self._rows = rows[data.evidence.mirna]
 
     @cached_property
     def degree(self) -> Floats:
-        return self._distinct(self._rows, self._data.evidence.disease).astype(float)
+        """The number of diseases that each miRNA is known for."""
+        pairs = np.unique(self._rows << 32 | self._data.evidence.disease)
+        return self._counts(pairs >> 32).astype(float)
 
-    def on(self, disease: str) -> Reported:
+    def on(self, disease: str, sample: str = TISSUE) -> Reported:
+        """Directions are those of one kind of `sample`: blood often goes against the tissue."""
         ancestors, evidence = self._data.sources.diseases.ancestors, self._data.evidence
-        above, names = ancestors(disease), self._data.disease_identities
+        above = ancestors(disease)
         organ, cancer = organ_of(above), is_cancer(above)
         close = {
             name
             for name in above.keys() - {disease}
             if organ and (organ_of(ancestors(name)), is_cancer(ancestors(name))) == (organ, cancer)
         }
-        same = np.array([name == disease for name in names])[evidence.disease]
         within = np.array([disease in own for own in self._ancestors])[evidence.disease]
-        broader = np.array([name in close for name in names])[evidence.disease]
-        is_known, is_within = self._marks(same), self._marks(within)
-        by_stem, stem_papers = self._stems(within)
+        is_known, is_within = self._marks(self._on({disease})), self._marks(within)
+        stems = self._stems(within)
         doubts = {
-            "a paper names only its family": by_stem,
+            "a paper names only its family": self._counts(stems.owner) > 0,
             "nearly the same sequence as a reported miRNA": self._twins_of(is_within),
         }
         if cancer:  # a paper on "lung cancer" often studies one type without saying so
-            doubts["reported for a broader cancer of the organ"] = self._marks(broader)
-        signs = evidence.direction[within]
-        up, down = (self._counts(self._rows[within][signs == sign]) for sign in (1, -1))
+            doubts["reported for a broader cancer of the organ"] = self._marks(self._on(close))
+        papers = self._papers(within)
+        own = papers.reports.sample == sample
+        up, down = (papers.count(own & (papers.reports.direction == sign)) for sign in (1, -1))
         return Reported(
             is_known,
             is_within & ~is_known,
-            self._papers(within),
-            stem_papers,
-            self._papers(broader),
-            np.sign(up - down) * (np.maximum(up, down) >= 2 * np.minimum(up, down)),
+            papers.count(),
+            papers.count(own),
+            stems.count(),
+            self._papers(self._on(above.keys() - {disease})).count(),
+            _SIGNS[consensus(up, down)],
             {reason: marks & ~is_within for reason, marks in doubts.items()},
         )
 
@@ -94,16 +102,22 @@ class Literature:
     def _ancestors(self) -> list[dict[str, int]]:
         return list(map(self._data.sources.diseases.ancestors, self._data.disease_identities))
 
-    def _stems(self, reports: Bools) -> tuple[Bools, Ints]:
-        """The members of the families that these reports name, and their papers."""
-        evidence, rows, pmids = self._data.evidence, [], []
-        for report in np.flatnonzero(reports & (self._rows < 0)):
-            label = self._data.mirnas[evidence.mirna[report]]
-            for member in self._data.sources.mirnas.resolve(label).options:
-                rows.append(self._places.get(member, -1))
-                pmids.append(evidence.pmid[report])
-        members, cited = np.array(rows, int), np.array(pmids, int)
-        return self._counts(members) > 0, self._distinct(members[cited > 0], cited[cited > 0])
+    def _on(self, diseases: set[str]) -> Bools:
+        """Marks the reports on any of these."""
+        columns = np.array([name in diseases for name in self._data.disease_identities])
+        return columns[self._data.evidence.disease]
+
+    def _stems(self, reports: Bools) -> Papers:
+        """Those of the reports that name a family, once for each of its members."""
+        data, resolve = self._data, self._data.sources.mirnas.resolve
+        pairs = [
+            (self._places[member], report)
+            for report in np.flatnonzero(reports & (self._rows < 0))
+            for member in resolve(data.mirnas[data.evidence.mirna[report]]).options
+            if member in self._places
+        ]
+        members, chosen = np.array(pairs, np.int64).reshape(-1, 2).T
+        return Papers(len(self._mirnas), members, data.evidence.take(chosen))
 
     def _twins_of(self, marks: Bools) -> Bools:
         return np.isin(self._starts, self._starts[marks])
@@ -116,13 +130,9 @@ class Literature:
     def _marks(self, reports: Bools) -> Bools:
         return self._counts(self._rows[reports]) > 0
 
-    def _papers(self, reports: Bools) -> Ints:
-        cited = reports & (self._data.evidence.pmid > 0)
-        return self._distinct(self._rows[cited], self._data.evidence.pmid[cited])
-
-    def _distinct(self, rows: Ints, values: Ints) -> Ints:
-        """The number of different values of each row."""
-        return self._counts(np.unique(rows.astype(np.int64) << 32 | values) >> 32)
+    def _papers(self, reports: Bools) -> Papers:
+        placed = reports & (self._rows >= 0)
+        return Papers(len(self._mirnas), self._rows[placed], self._data.evidence.take(placed))
 
     def _counts(self, rows: Ints) -> Ints:
         return np.bincount(rows[rows >= 0], minlength=len(self._mirnas))

@@ -52,7 +52,9 @@ class Selection:
             allowed &= self.cancer.panel.cohorts.changed[rows, cohort] & (self.scores >= 0.5)
             allowed &= self.cancer.direction * reported.balance >= 0
         allowed[[assay.row for assay in picks]] = False
-        return distinct(self._assays(reported.papers.astype(float), allowed), count)
+        # Papers that measured the same kind of sample count first.
+        keys = reported.sample_papers + reported.papers / (reported.papers.max() + 1)
+        return distinct(self._assays(keys, allowed), count)
 
     def is_expressed(self, assay: Assay) -> bool:
         """A tumour may switch on what its organ lacks, so there the patients' tissue counts."""

@@ -18,7 +18,8 @@ COLUMNS = (
     *("rank", "mature", "accession", "sequence", "mirna", "disease", "status", "score", "tissue"),
     *("tissue_rpm", "role", "direction", "reason", "arm_share", "mirgenedb", "cohort"),
     *("log2_fold_change", "fdr", "tumours", "normals", "tumour_rpm", "normal_rpm", "papers"),
-    *("stem_papers", "broader_papers", "profiling_studies", "profiling_pmids", "similar"),
+    *("stem_papers", "broader_papers", "literature_until", "profiling_studies"),
+    *("profiling_pmids", "similar"),
 )
 SHOWN = ("rank", "mature", "accession", "sequence", "score", "tissue_rpm", "direction", "reason")
 
@@ -48,7 +49,7 @@ def rows_of(
         at, mirna = assay.row, sources.mirnas.all[assay.row]
         pmids = sorted({pmid for pmid, mirnas in listed if mirna in mirnas}, reverse=True)
         # The cohort's sign comes first, then the papers', then what other cancers suggest.
-        sign = reported.balance[at]
+        sign = 0 if assay.arm.is_minor else reported.balance[at]
         if cancer and (cancer.cohort[at] >= 0 or not sign):
             sign = cancer.direction[at]
         row = {
@@ -70,6 +71,7 @@ def rows_of(
             "papers": int(reported.papers[at]),
             "stem_papers": int(reported.stem_papers[at]),
             "broader_papers": int(reported.broader_papers[at]),
+            "literature_until": int(question.literature_until[at]) or None,
             "profiling_studies": len(pmids) if studies else None,
             "profiling_pmids": " ".join(map(str, pmids)) or None,
             "similar": " ".join(assay.similar) or None,
@@ -113,6 +115,9 @@ def _reasons(selection: Selection, assay: Assay, row: dict[str, Any]) -> Iterato
         yield f"{counted(row['broader_papers'], 'paper')} on a broader disease"
     if row["profiling_studies"]:
         yield counted(row["profiling_studies"], "profiling study", "profiling studies")
+    years = selection.question.literature_until
+    if row["status"] == "new" and years[assay.row] < years.max():
+        yield f"papers known only to {row['literature_until']}"
     if assay.similar:
         yield f"stands for {some([name.removeprefix('hsa-') for name in assay.similar], 3)} too"
     if assay.arm.is_minor:
