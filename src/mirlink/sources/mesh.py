@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from mirlink.arrays import Axis, Bools
+from mirlink.arrays import Axis, Bools, Floats, Ints
 from mirlink.names.disease import DiseaseNames, Vocabulary
 from mirlink.names.disease_index import Term, index_headings, read_aliases
 from mirlink.names.packed import Tables, pack, unpack
@@ -22,6 +22,7 @@ _BRANCHES = ("Neoplasms", "Neoplasms by Site", "Cardiovascular Diseases")
 
 class Mesh(Source):
     group = Group("diseases", "Links of related diseases")
+    is_dated = False
 
     @cached_property
     def names(self) -> DiseaseNames:
@@ -43,11 +44,11 @@ class Mesh(Source):
         return below
 
     def features(self, labels: Labelled) -> Iterator[Feature]:
-        ancestors, broader = self.ancestors_of(labels), self.narrower(labels).astype(np.float32)
+        ancestors, below = self.ancestors_of(labels), self.narrower(labels)
         yield Neighbours("semantic", Axis.DISEASE, "near in MeSH", "disease_ds1", 2)
         yield Neighbours("branch", Axis.DISEASE, "near in MeSH", "disease_ds1", 0.5)
-        yield Neighbours("broader", Axis.DISEASE, "a broader disease", broader)
-        yield Neighbours("narrower", Axis.DISEASE, "a subtype", broader.T)
+        yield Neighbours("broader", Axis.DISEASE, "a broader disease", partial(_rows, below))
+        yield Neighbours("narrower", Axis.DISEASE, "a subtype", partial(_rows, below.T))
         yield Attribute("depth", Axis.DISEASE, np.log([len(own) for own in ancestors]))
         for branch in _BRANCHES:
             inside = np.array([branch in own for own in ancestors], np.float32)
@@ -69,3 +70,7 @@ class Mesh(Source):
             "mondo": lambda: source(Mondo).ids,
         }
         return unpack(bundles[name]())
+
+
+def _rows(matrix: Bools, rows: Ints) -> Floats:
+    return matrix[rows].astype(np.float32)

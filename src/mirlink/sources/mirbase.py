@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from mirlink.arrays import Axis, Floats
-from mirlink.measures import incidence, sharing
+from mirlink.arrays import Axis, Floats, Ints
+from mirlink.measures import incidence
 from mirlink.names.mirna import RODENTS, MirnaNames
 from mirlink.names.mirna_index import Locus, Mature, index_genes, index_mirnas
 from mirlink.names.orthologues import Orthologues, Rodent, match_orthologues
@@ -37,6 +37,7 @@ _ATTRIBUTES = (
 
 class Mirbase(Source):
     group = Group("mirbase", "Links of related miRNAs")
+    is_dated = False
 
     @cached_property
     def loci(self) -> dict[str, Locus]:
@@ -73,14 +74,18 @@ class Mirbase(Source):
     def features(self, labels: Labelled) -> Iterator[Feature]:
         loci = self.loci_of(labels)
         attributes = np.array([_attributes(own) for own in loci], np.float32)
-        twins = sharing([[name] for name in labels.mirna_identities])
+        identities, words = np.array(labels.mirna_identities), _words(loci)
+
+        def twins(rows: Ints) -> Floats:
+            return np.asarray(identities[rows, None] == identities, np.float32)
+
         yield Neighbours("sequence", Axis.MIRNA, "like precursor", "mirna_sequence", 3)
         yield Neighbours("family", Axis.MIRNA, "same family", "mirna_family")
         yield Neighbours("seed", Axis.MIRNA, "same seed", "mirna_seed")
         yield Neighbours("cluster", Axis.MIRNA, "same genomic cluster", "mirna_cluster")
         yield Neighbours("twin", Axis.MIRNA, "another locus", twins)
-        yield Neighbours("era", Axis.MIRNA, "", _same_era(attributes))
-        yield Neighbours("mature", Axis.MIRNA, "like mature sequence", _shared_words(loci), 4)
+        yield Neighbours("era", Axis.MIRNA, "", partial(_same_era, attributes))
+        yield Neighbours("mature", Axis.MIRNA, "like mature sequence", partial(_cosine, words), 4)
         for name, values in zip(_ATTRIBUTES, attributes.T, strict=True):
             yield Attribute(name, Axis.MIRNA, values, of_partners=name == "precursor_age")
 
@@ -190,17 +195,21 @@ def _attributes(loci: list[Locus]) -> list[float]:
     ]
 
 
-def _same_era(attributes: Floats) -> Floats:
+def _same_era(attributes: Floats, rows: Ints) -> Floats:
     """miRNAs found at one time came onto the same arrays, and so into the same papers."""
     listed, ages = attributes[:, :1], attributes[:, -3:]
     squares = np.square(ages).sum(axis=1)
-    closeness = np.maximum(2 * ages @ ages.T - squares - squares[:, None], -8)
-    similarity: Floats = listed * listed.T * np.exp(4 * closeness)
+    closeness = np.maximum(2 * ages[rows] @ ages.T - squares - squares[rows, None], -8)
+    similarity: Floats = listed[rows] * listed.T * np.exp(4 * closeness)
     return similarity
 
 
-def _shared_words(loci: list[list[Locus]], length: int = 5) -> Floats:
-    """The cosine of two miRNAs' sets of short stretches of mature sequence."""
+def _cosine(vectors: Floats, rows: Ints) -> Floats:
+    return vectors[rows] @ vectors.T
+
+
+def _words(loci: list[list[Locus]], length: int = 5) -> Floats:
+    """Each miRNA's set of short stretches of mature sequence, as a vector of about unit length."""
 
     def words(own: list[Locus]) -> list[str]:
         sequences = [product.sequence for locus in own for product in locus.products]
@@ -210,4 +219,4 @@ def _shared_words(loci: list[list[Locus]], length: int = 5) -> Floats:
 
     counts = incidence([words(own) for own in loci])[0]
     counts /= np.sqrt(counts.sum(axis=1, keepdims=True) + 1)
-    return counts @ counts.T
+    return counts
