@@ -29,7 +29,7 @@ def everyday_names(diseases, which):
 
 
 def source_names(sources, source):
-    rows = Counter(report.disease for report in source.reports)
+    rows = Counter(report.meaning or report.disease for report in source.reports)
     resolved = {text: n for text, n in rows.items() if sources.diseases.resolve(text).name}
     return {
         "source": source.entry().title,
