@@ -185,6 +185,20 @@ def test_the_report_holds_what_the_figures_come_from():
     assert "<svg" in Path("report/precision-recall.svg").read_text("utf-8")
 
 
+def test_strata_equal_scikit_learn_on_each_band():
+    evaluation = mirlink.evaluate("popularity", data="example", holdout=True, jobs=1)
+    split, (fold,) = evaluation.split, evaluation.split.folds
+    train, held_out = split.train(fold), split.data.marks(fold.test)
+    degrees = {"mirna": train.degrees.mirna[:, None], "disease": train.degrees.disease}
+    for row in evaluation.strata():
+        least, _, most = row["degree"].rstrip("+").partition("-")
+        in_band = (int(least) <= degrees[row["side"]]) & (degrees[row["side"]] <= int(most or 999))
+        judged = (held_out | split.unknown(fold)) & in_band
+        expected = reference.roc_auc_score(held_out[judged], train.popularity()[judged])
+        assert (row["pairs"], row["auc"]) == (held_out[judged].sum(), pytest.approx(expected))
+    assert sum(evaluation.strata()["pairs"]) == 2 * len(fold.test)
+
+
 def test_named_variants_have_their_own_settings(cli):
     variants = {
         "short": ("ensemble", {"steps": 2}),

@@ -120,7 +120,7 @@ def judge(
         arrays["kinds"] = kinds
     return Outcome(
         figures | {name: mean.value() for name, mean in means.items()},
-        _strata(train, scores, positives, unknown),
+        _strata(train, scores, fold.test, unknown),
         arrays | nest("mean", {name: np.array(mean) for name, mean in means.items()}),
     )
 
@@ -163,24 +163,22 @@ def headline(scores: Floats, positives: Bools, unknown: Bools) -> dict[str, floa
     return {"auc": ranking.auc(), "ap": ranking.ap(), "recall_at_20": recall}
 
 
-def _strata(
-    train: Dataset, scores: Floats, positives: Bools, unknown: Bools
-) -> list[dict[str, Any]]:
+def _strata(train: Dataset, scores: Floats, test: Ints, unknown: Bools) -> list[dict[str, Any]]:
     """Figures by the number of training pairs that the miRNA, or the disease, has."""
+    ends = np.divmod(test, train.shape[1])
     rows = []
     for axis in Axis:
         bands = np.digitize(train.degrees[axis], list(DEGREE_BANDS.values())) - 1
         for band, name in enumerate(DEGREE_BANDS):
-            own, hits, misses = (
-                one.compress(bands == band, axis) for one in (scores, positives, unknown)
-            )
-            if hits.any() and misses.any():
-                ranking = Ranking(own[hits], own[misses])
+            hits = scores[ends][bands[ends[axis]] == band]
+            in_band = np.expand_dims(bands == band, axis.other)
+            if len(hits) and len(misses := scores[unknown & in_band]):
+                ranking = Ranking(hits, misses)
                 rows.append(
                     {
                         "side": axis.word,
                         "degree": name,
-                        "pairs": int(hits.sum()),
+                        "pairs": len(hits),
                         "auc": ranking.auc(),
                         "ap": ranking.ap(),
                     }
