@@ -201,7 +201,7 @@ def test_a_killed_run_resumes(monkeypatch, tmp_path):
         for _ in range(2)
     )
     assert (killed.returncode, resumed.returncode) == (-9, 0)
-    assert "Resuming: 1 of 4" in resumed.stderr
+    assert "Resuming: 1 of 2" in resumed.stderr
     assert Path("fits").read_text() == "xxx"
 
 

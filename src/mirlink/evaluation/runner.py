@@ -22,8 +22,9 @@ from mirlink.evaluation.metrics import TOP
 from mirlink.evaluation.outcome import Outcome, blind_threshold, judge
 from mirlink.evaluation.published import with_leak
 from mirlink.evaluation.splits import Split
+from mirlink.models.popularity import Popularity
 from mirlink.models.registry import ModelSpec
-from mirlink.models.threads import one_math_thread
+from mirlink.models.threads import one_math_thread, side_by_side
 from mirlink.storage.bundle import Bundle
 from mirlink.storage.cache import entry_path
 
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 # Seeds and thread limits belong to the process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.Lock()
+_LIGHTER = 4  # about how many times less memory a cell takes in judging than in the ensemble
 
 
 @dataclass(frozen=True)
@@ -132,15 +134,24 @@ class Runner:
             require_at_least("`jobs`", self.jobs, 1)
         for task in tasks:
             task.spec.check(task.split.data)
+        cores = min(self.jobs or joblib.cpu_count(), joblib.cpu_count())
+        # Popularity is fitted at once. Sending and saving its folds would take longer than that.
+        quick = [task for task in tasks if task.spec.model is Popularity]
+        slow = iter(
+            self._fitted([task for task in tasks if task.spec.model is not Popularity], cores)
+        )
+        cells = max((task.split.data.is_known.size for task in quick), default=0)
+        with one_math_thread(cores):
+            judged = iter(side_by_side(lambda task: task.run(), quick, 1 + cells // _LIGHTER))
+        return [next(judged if task.spec.model is Popularity else slow) for task in tasks]
+
+    def _fitted(self, tasks: Sequence[Task], cores: int) -> list[Outcome]:
         paths = [task.checkpoint(self.keep) for task in tasks]
         done = dict(_saved(paths))
         waiting = {path: task for path, task in zip(paths, tasks, strict=True) if path not in done}
         if done and waiting:
             log.info("Resuming: %d of %d fits are done.", len(done), len(done) + len(waiting))
-        cores = min(self.jobs or joblib.cpu_count(), joblib.cpu_count())
-        # Popularity is done at once, and so takes no core from the others.
-        n_slow = sum(task.spec.name != "popularity" for task in waiting.values()) or len(waiting)
-        threads = max(1, cores // max(1, n_slow))
+        threads = max(1, cores // max(1, len(waiting)))
         calls = [joblib.delayed(_run)(path, task, threads) for path, task in waiting.items()]
         quiet = not log.isEnabledFor(logging.INFO)
         with self._pool(max(1, min(cores // threads, len(calls)))) as parallel:
