@@ -156,7 +156,7 @@ def degree_matched_auc(scores: Floats, positives: Bools, negatives: Bools) -> fl
     by_weight = defaultdict(list)
     row_groups, column_groups = (_by_count(ends) for ends in _places(positives))
     for row_count, rows in row_groups.items():
-        own, are_rivals = (np.ascontiguousarray(one[rows].T) for one in (scores, negatives))
+        own, are_rivals = scores[rows].T.copy(), negatives[rows].T.copy()
         for column_count, columns in column_groups.items():
             by_weight[row_count * column_count].append(own[columns][are_rivals[columns]])
     ordered, wins, total = np.sort(scores[positives]), 0.0, 0
