@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 
@@ -13,7 +14,7 @@ from mirlink.models.ensemble.background import Background
 from mirlink.models.ensemble.features import Features
 from mirlink.models.ensemble.network import Examples, Network, blend, sigmoid, train
 from mirlink.models.ensemble.patterns import RIDGE, like_records
-from mirlink.models.ensemble.products import Product, sparse
+from mirlink.models.ensemble.products import Product
 from mirlink.models.registry import ModelSpec
 
 
@@ -58,7 +59,7 @@ def test_training_recovers_odds_despite_an_offset():
     x = rng.standard_normal((30_000, 2), np.float32) + 3
     truth, offsets = np.abs(x[:, :1] - 3) - 2, x[:, 1:] - 2
     labels = (rng.random((len(x), 1)) < sigmoid(truth + offsets)).astype(np.float32)
-    examples = Examples(x, labels, np.ones_like(labels), offsets)
+    examples = Examples(x.copy(), labels, np.ones_like(labels), offsets)
     network = train(
         examples, np.zeros((2, 1), np.float32), width=16, members=1, steps=1000, decay=0, rng=rng
     )
@@ -70,7 +71,7 @@ def test_training_recovers_odds_despite_an_offset():
 )
 def test_ridge_equals_scikit_learns(labels):
     profiles = (np.random.default_rng(3).random((230, 60)) < 0.2).astype(np.float32)
-    weights = dict(zip(labels, like_records(sparse(profiles), labels)[0], strict=True))
+    weights = dict(zip(labels, like_records(csr_array(profiles), labels)[0], strict=True))
     for row in (0, 228):
         expected = (
             Ridge(RIDGE, fit_intercept=False)
@@ -181,12 +182,16 @@ def test_beats_popularity_on_real_data(real, name, split, lead):
 
 @pytest.mark.parametrize("axis", Axis)
 @pytest.mark.parametrize("n_pairs", [300, 90_000], ids=["link by link", "through the block"])
-def test_a_product_at_pairs_is_the_matrix_product(axis, n_pairs):
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_a_product_at_pairs_is_the_matrix_product(axis, n_pairs, form):
     rng = np.random.default_rng(0)
     weights = rng.random((300, 300), np.float32)
     links = rng.random((300, 300), np.float32) * (rng.random((300, 300)) < 0.05)
     pairs = rng.permutation(90_000)[:n_pairs]
-    product, whole = Product(axis, weights, sparse(links), np.sqrt), np.sqrt(weights @ links.T)
+    product, whole = (
+        Product(axis, form(weights), csr_array(links), np.sqrt),
+        np.sqrt(weights @ links.T),
+    )
     expected, rows = (whole.T if axis else whole), np.array([4, 9])
     assert product.at(ByAxis(*np.divmod(pairs, 300))) == pytest.approx(
         expected.ravel()[pairs], rel=1e-4

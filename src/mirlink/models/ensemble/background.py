@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from mirlink.arrays import ByAxis, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.measures import incidence
-from mirlink.models.ensemble.products import Sparse, sparse
+from mirlink.models.ensemble.products import Sparse, Weights, compact
 from mirlink.similarity.views import view_rows
 from mirlink.sources.access import source_types
 from mirlink.sources.base import Source
@@ -30,7 +31,7 @@ class Neighbourhood:
     """`Neighbours`, worked out: the weight of each label in focus for every other label."""
 
     about: Neighbours
-    weights: Floats
+    weights: Weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class SharedMembers:
     """`Overlap`, worked out: a 0/1 row for each miRNA in focus, and for each disease in focus."""
 
     name: str
-    mirnas: Floats
+    mirnas: Weights
     diseases: Sparse
 
 
@@ -86,7 +87,7 @@ def _worked(data: Dataset, kind: type[Source], focus: ByAxis[Ints]) -> list[Work
             worked.append(_shared_members(feature, focus))
         else:
             weights = _weights(data, feature, focus[feature.axis])
-            worked.append(Neighbourhood(replace(feature, similarity=""), weights))
+            worked.append(Neighbourhood(replace(feature, similarity=""), compact(weights)))
     return worked
 
 
@@ -109,4 +110,6 @@ def _shared_members(overlap: Overlap, focus: ByAxis[Ints]) -> SharedMembers:
     possible = set().union(*mirna_sets)
     sets = (*mirna_sets, *(overlap.disease_sets[column] for column in focus.disease))
     both = incidence([sorted(possible.intersection(own)) for own in sets])[0]
-    return SharedMembers(overlap.name, both[: len(mirna_sets)], sparse(both[len(mirna_sets) :]))
+    return SharedMembers(
+        overlap.name, compact(both[: len(mirna_sets)]), csr_array(both[len(mirna_sets) :])
+    )

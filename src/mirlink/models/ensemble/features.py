@@ -19,7 +19,7 @@ from mirlink.models.ensemble.background import (
     without_own,
 )
 from mirlink.models.ensemble.patterns import like_records
-from mirlink.models.ensemble.products import Product, Sparse
+from mirlink.models.ensemble.products import Product, Sparse, Weights
 from mirlink.models.ensemble.recency import report_weights
 from mirlink.sources.features import Attribute, Group
 
@@ -53,7 +53,7 @@ class Features:
     def __init__(self, data: Dataset, background: Background) -> None:
         self.data, self.focus = data, background.focus
         self.by_name: dict[str, LabelFeature | PairFeature] = {}
-        self.neighbours: ByAxis[dict[str, Floats]] = ByAxis({}, {})
+        self.neighbours: ByAxis[dict[str, Weights]] = ByAxis({}, {})
         self._blank: set[str] = set()
         known = pair_matrix(data, data.known_pairs, np.ones(len(data.known_pairs)))
         self._profiles = ByAxis(known, known.T.tocsr())
@@ -97,7 +97,7 @@ class Features:
                 )
             yield self.by_name[name]
 
-    def total_of(self, axis: Axis, weights: Floats) -> Floats:
+    def total_of(self, axis: Axis, weights: Weights) -> Floats:
         """The weight of each label's neighbourhood. Unseen labels have nothing to add to it."""
         total: Floats = weights @ (~self.data.unseen[axis]).astype(np.float32) + _SMOOTHING
         return total
@@ -145,7 +145,7 @@ class Features:
             self.add_vector(group, f"{attribute.name}.partners", axis.other, mean)
 
     def _add_neighbourhood(
-        self, group: Group, name: str, axis: Axis, weights: Floats, relation: str = ""
+        self, group: Group, name: str, axis: Axis, weights: Weights, relation: str = ""
     ) -> None:
         self.neighbours[axis][f"{group.name}.{name}"] = weights
         total = self.total_of(axis, weights)

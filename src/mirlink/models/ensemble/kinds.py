@@ -7,7 +7,7 @@ from mirlink.arrays import Axis, Bools, ByAxis, Floats, Ints
 from mirlink.data.evidence import CLASSES
 from mirlink.data.kinds import KINDS, kinds_of
 from mirlink.models.ensemble.features import Features, pair_matrix
-from mirlink.models.ensemble.products import Product
+from mirlink.models.ensemble.products import Product, dense
 from mirlink.sources.features import Group
 
 _GROUP = Group("kinds", "Kinds of the known links")
@@ -60,10 +60,10 @@ def _neighbourhoods(features: Features, axis: Axis, owner: Ints, paper: Ints) ->
     together = 100 * np.square(together / lengths / lengths[:, None], dtype=np.float32)
     np.fill_diagonal(together, 0)
     related = sum(
-        (weight * known[name] for name, weight in _RELATED[axis].items() if name in known),
+        (weight * dense(known[name]) for name, weight in _RELATED[axis].items() if name in known),
         0.3 * together,
     )
-    alike = {"alike": known["patterns.cosine"]} if "patterns.cosine" in known else {}
+    alike = {"alike": dense(known["patterns.cosine"])} if "patterns.cosine" in known else {}
     return {"related": related, "cited": together, **alike}
 
 

@@ -5,7 +5,7 @@ networks is again one of them, and its output splits exactly among its inputs.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -97,10 +97,18 @@ class Examples:
     """Log-odds that the way of sampling adds, which the network must not learn."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
-        return cls(
-            *(np.concatenate([getattr(one, part.name) for one in parts]) for part in fields(cls))
-        )
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        """Empties `parts` as it goes, so that the rows are held only once."""
+        small = [
+            np.concatenate([getattr(one, name) for one in parts])
+            for name in ("labels", "weights", "offsets")
+        ]
+        end = len(small[0])
+        x = np.empty((end, parts[0].x.shape[1]), np.float32)
+        while parts:
+            own = parts.pop().x
+            x[end - len(own) : end], end = own, end - len(own)
+        return cls(x, *small)
 
     def take(self, rows: Array) -> "Examples":
         return Examples(self.x[rows], self.labels[rows], self.weights[rows], self.offsets[rows])
@@ -116,17 +124,20 @@ def train(
     decay: float,
     rng: np.random.Generator,
 ) -> Network:
-    """The mean of `members` networks, fitted by AdamW from the linear weights `start`."""
-    mean, spread = examples.x.mean(axis=0), examples.x.std(axis=0)
-    # A feature that never varies here must have no say when it does vary.
-    scale = np.where(spread > 1e-4, 1 / (spread + 0.01), 0).astype(np.float32)
-    x = np.multiply(examples.x - mean, scale, order="C")
+    """The mean of `members` networks, fitted by AdamW from the linear weights `start`.
+
+    The examples are standardised in place.
+    """
+    x, mean = examples.x, examples.x.mean(axis=0, dtype=float).astype(np.float32)
+    x -= mean
     judged = examples.weights.sum(axis=0)
     rate = ((examples.labels * examples.weights).sum(axis=0) + 0.5) / (judged + 1)
     bias = np.log(rate / (1 - rate)) - examples.offsets.mean(axis=0)
-    scaled = Examples(
-        x, examples.labels, examples.weights, examples.offsets + bias + (examples.x - mean) @ start
-    )
+    scaled = replace(examples, offsets=examples.offsets + bias + x @ start)
+    spread = np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
+    # A feature that never varies here must have no say when it does vary.
+    scale = np.where(spread > 1e-4, 1 / (spread + 0.01), 0).astype(np.float32)
+    x *= scale
     steps = min(steps, 20 + 20 * len(x) // BATCH)  # small data is soon learned by heart
     fitted = blend(
         side_by_side(lambda own: _descend(scaled, width, steps, decay, own), rng.spawn(members)),

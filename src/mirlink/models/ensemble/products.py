@@ -11,11 +11,24 @@ from mirlink.arrays import Array, Axis, ByAxis, Floats, Ints
 
 Sparse: TypeAlias = "csr_array[np.float32]"
 
+Weights: TypeAlias = "Floats | Sparse"
+
+_SPARSE_SHARE = 0.03
 _PICK_COST = 25  # picking one weight takes as long as this many steps of a sparse product
 
 
-def sparse(dense: Floats) -> Sparse:
-    return csr_array(dense)
+def compact(weights: Floats) -> Weights:
+    """Sparse where most labels have few neighbours, as in families and clusters."""
+    if np.count_nonzero(weights) > _SPARSE_SHARE * weights.size or len(weights) < 100:
+        return weights
+    places = np.flatnonzero(weights.reshape(-1) != 0)
+    return csr_array(
+        (weights.reshape(-1)[places], np.divmod(places, weights.shape[1])), weights.shape
+    )
+
+
+def dense(matrix: Weights) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +39,7 @@ class Product:
     """
 
     axis: Axis
-    weights: Floats
+    weights: Weights
     links: Sparse
     shape: Callable[[Floats], Floats]
     total: Floats | None = None
@@ -41,8 +54,9 @@ class Product:
         """Of scattered pairs: link by link, unless it is quicker to work out all pairs."""
         own, others = ends[self.axis], ends[self.axis.other]
         counts = np.diff(self.links.indptr)[others]
-        if _PICK_COST * counts.sum() >= self.links.nnz * len(self.weights):
-            sums = (self.links @ self.weights.T)[others, own]
+        is_many = _PICK_COST * counts.sum() >= self.links.nnz * self.weights.shape[0]
+        if is_many or not isinstance(self.weights, np.ndarray):
+            sums = dense(self.links @ self.weights.T)[others, own]
         else:
             picked = self.links[others]
             picked.data *= self.weights[np.repeat(own, counts), picked.indices]
@@ -52,13 +66,13 @@ class Product:
     def terms(self, pair: ByAxis[int]) -> Floats:
         """What each label of `axis` adds to one pair's sum."""
         links = self.links[[pair[self.axis.other]]].toarray()[0]
-        terms: Floats = self.weights[pair[self.axis]] * links
+        terms: Floats = dense(self.weights[[pair[self.axis]]])[0] * links
         return terms
 
     def _sums(self, own: Ints, others: Ints) -> Floats:
         links = self.links if len(others) == self.links.shape[0] else self.links[others]
-        weights = self.weights if len(own) == len(self.weights) else self.weights[own]
-        return np.asarray(links @ weights.T)
+        weights = self.weights if len(own) == self.weights.shape[0] else self.weights[own]
+        return dense(links @ weights.T)
 
     def _finished(self, sums: Array, own: Ints) -> Floats:
         return self.shape(sums if self.total is None else sums / self.total[own])

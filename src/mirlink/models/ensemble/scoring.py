@@ -29,7 +29,7 @@ def block_scores(
     products |= {
         index: replace(one, weights=np.asfortranarray(one.weights))
         for index, one in products.items()
-        if one.axis == Axis.DISEASE
+        if one.axis == Axis.DISEASE and isinstance(one.weights, np.ndarray)
     }
     of_pairs, output = weights[list(products)], np.r_[network.output[:, 0], np.float32(1)]
     floor = np.r_[np.zeros(len(network.output)), -np.inf].astype(np.float32)  # the last is direct

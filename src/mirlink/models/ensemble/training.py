@@ -87,7 +87,6 @@ class Trainer:
     ) -> Network:
         """A strongly decayed network settles sooner and varies less, so its training is `brief`."""
         settings, examples = self.settings, Examples.joined(parts)
-        parts.clear()
         members, steps = (-(-count // (1 + brief)) for count in (settings.members, settings.steps))
         return train(
             examples,
