@@ -28,8 +28,11 @@ class EnsembleSettings(Settings):
     """The known pairs are dealt into this many parts, and one is hidden at a time."""
     members: int = Field(4, ge=1, le=64)
     """How many networks are averaged."""
-    width: int = Field(32, ge=1, le=1024)
-    """The hidden units of each network."""
+    width: int = Field(64, ge=1, le=1024)
+    """The hidden units of each network.
+
+    Strongly decayed ones take half of this, of `members` and of `steps`.
+    """
     steps: int = Field(2500, ge=1, le=100_000)
     """The most steps of gradient descent for each network."""
     decay: float = Field(0.6, ge=0, le=100)
