@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import mirlink
-from mirlink.data.hierarchy import narrower
 from mirlink.data.lookup import Labels
 from mirlink.names.disease_spelling import disease_key
 
@@ -107,7 +106,7 @@ def test_a_label_that_now_resolves_otherwise_keeps_its_place(mini):
     old = {"Lung Neoplasms": "Pulmonary Cancer"}
     saved = replace(data, diseases=tuple(old.get(label, label) for label in data.diseases))
     assert Labels.diseases(saved).require("lung cancer") == [data.diseases.index("Lung Neoplasms")]
-    assert (narrower(saved) == narrower(data)).all()
+    assert (saved.narrower == data.narrower).all()
 
 
 def test_real_short_names_never_mean_a_rare_syndrome(real):

@@ -197,3 +197,10 @@ def test_a_product_at_pairs_is_the_matrix_product(axis, n_pairs, form):
         expected.ravel()[pairs], rel=1e-4
     )
     assert product.block(ByAxis(rows, np.arange(300))) == pytest.approx(expected[rows], rel=1e-4)
+
+
+def test_stored_scores_of_unseen_labels_are_those_worked_out_for_one(mini):
+    predictor = mirlink.train()
+    stepwise = predictor.including(diseases=["Retinoblastoma"]).including(["mir-9002"])
+    direct = replace(predictor, unseen=None).including(["mir-9002"], ["Retinoblastoma"])
+    assert stepwise.scores == pytest.approx(direct.scores, rel=2e-3)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mirlink.analysis.ranks import specificity
+from mirlink.analysis.ranks import disease_specificity
 from mirlink.analysis.trust import BackTest, Band, Figures
 from mirlink.arrays import Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
@@ -53,8 +53,6 @@ def back_test(spec: ModelSpec, data: Dataset) -> BackTest | None:
 
     scores, by_rank, ours = tested(spec)
     popular, popular_by_rank, baseline = tested(ModelSpec.of("popularity"))
-    specific = np.zeros(scores.shape)
-    specific[new] = specificity(scores, train.degrees.mirna, new, *np.nonzero(new))
     overall, popular_overall = (
         _in_rank_order(own[new], later[new])[:, None] for own in (scores, popular)
     )
@@ -71,7 +69,7 @@ def back_test(spec: ModelSpec, data: Dataset) -> BackTest | None:
             [*(one for one in _BAND_EDGES if 1.5 * one < new.sum()), new.sum()],
         ),
         _bands(by_rank, popular_by_rank, _DISEASE_BAND_EDGES),
-        float(np.nanmean(_hits_by_disease_rank(specific, later, new)[:TOP])),
+        float(np.nanmean(_hits_by_disease_rank(scores, later, new, train.degrees.mirna)[:TOP])),
     )
 
 
@@ -84,11 +82,21 @@ def _in_rank_order(scores: Floats, hits: Bools) -> Floats:
     return np.asarray(np.maximum(in_order.cumsum()[:-1], 0))
 
 
-def _hits_by_disease_rank(scores: Floats, later: Bools, new: Bools) -> Floats:
-    """A row for each of the first ranks and a column for each disease; NaN past its last."""
-    table = np.full((_DISEASE_BAND_EDGES[-1], scores.shape[1]), np.nan)
-    for column, among in enumerate(new.T):
-        hits = _in_rank_order(scores[among, column], later[among, column])[: len(table)]
+def _hits_by_disease_rank(
+    scores: Floats, later: Bools, new: Bools, degrees: Ints | None = None
+) -> Floats:
+    """A row for each of the first ranks and a column for each disease; NaN past its last.
+
+    With the miRNAs' `degrees`, the order is by specificity.
+    """
+    table = np.where(np.arange(_DISEASE_BAND_EDGES[-1])[:, None] < new.sum(axis=0), 0, np.nan)
+    scores, later, new = (np.ascontiguousarray(one.T) for one in (scores, later, new))
+    for column in np.flatnonzero(later.any(axis=1)):
+        among = new[column]
+        keys = scores[column, among]
+        if degrees is not None:
+            keys = disease_specificity(keys, degrees[among], slice(None), slice(None))
+        hits = _in_rank_order(keys, later[column, among])[: len(table)]
         table[: len(hits), column] = hits
     return table
 

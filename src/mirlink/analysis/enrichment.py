@@ -15,7 +15,6 @@ from mirlink.analysis.understanding import TableResult, choices_made, understand
 from mirlink.arrays import Bools, Floats, Ints
 from mirlink.choices import DIRECTIONS
 from mirlink.data.dataset import Dataset
-from mirlink.data.hierarchy import narrower
 from mirlink.data.lookup import Labels
 from mirlink.data.papers import Papers
 from mirlink.errors import InputError
@@ -111,7 +110,7 @@ def enrich_table(
 def papers_with_subtypes(data: Dataset) -> Ints:
     """For each pair, the papers on the disease or a subtype. A known pair has at least one."""
     evidence, n_diseases = data.evidence, data.shape[1]
-    subtypes, broader = np.nonzero(narrower(data) | np.eye(n_diseases, dtype=bool))
+    subtypes, broader = np.nonzero(data.narrower | np.eye(n_diseases, dtype=bool))
     lengths = np.bincount(subtypes)[evidence.disease]
     # Each report once for every disease that it counts for.
     reports = np.repeat(np.arange(len(evidence)), lengths)

@@ -9,6 +9,7 @@ import numpy as np
 
 from mirlink.analysis.predictor import FittedWith, KindGuesses, Predictor, ranked
 from mirlink.analysis.stored import fit_bundle, read_fit
+from mirlink.analysis.unseen import UnseenScores
 from mirlink.arrays import ByAxis
 from mirlink.data.dataset import Dataset
 from mirlink.models.base import Model, checked_scores
@@ -19,7 +20,7 @@ from mirlink.storage.cache import cached
 
 log = logging.getLogger(__name__)
 
-KIND_RANKS = ByAxis(mirna=20, disease=100)
+KIND_RANKS = ByAxis(mirna=20, disease=50)
 """Kinds are guessed for this many of each miRNA's best new pairs, and of each disease's."""
 
 
@@ -43,7 +44,8 @@ def fit_predictor(spec: ModelSpec, data: Dataset, keep: bool = True) -> Predicto
     def part(name: str) -> Bundle:
         return stored(name) or entry(name, lambda: train(name))
 
-    return replace(fitted, parts=part, shortcut=entry if is_kept else None)
+    whole = replace(fitted, parts=part)
+    return replace(whole, unseen=UnseenScores(whole, entry)) if is_kept else whole
 
 
 def _fit(spec: ModelSpec, data: Dataset) -> Bundle:

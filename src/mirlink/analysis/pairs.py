@@ -111,7 +111,9 @@ def _directions(papers: Papers, counted: Bools) -> dict[str, Any]:
 def _related_papers(predictor: Predictor, rows: Ints, columns: Ints) -> dict[str, Ints]:
     data, table = predictor.data, {}
     if data.sources:
-        table["broader_papers"] = Papers.on_related(data, predictor.narrower, rows, columns).count()
+        table["broader_papers"] = Papers.on_related(
+            data, predictor.data.narrower, rows, columns
+        ).count()
     if data.evidence_only:
         table["stem_papers"] = Papers.on(data, predictor.stems[rows], columns).count()
     return table

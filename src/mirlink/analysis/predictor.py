@@ -1,7 +1,7 @@
 """A fitted model with its data and all its scores: what is cached, saved and asked."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +14,10 @@ from mirlink.data import hierarchy
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
 from mirlink.results.provenance import provenance
-from mirlink.storage.bundle import Bundle
 from mirlink.storage.files import PathLike
 
 if TYPE_CHECKING:
+    from mirlink.analysis.unseen import UnseenScores
     from mirlink.models.inductive import InductiveModel, Parts
 
 STATUSES = ("new", "implied", "known")
@@ -59,8 +59,8 @@ class Predictor:
     kinds: KindGuesses | None = None
     parts: "Parts | None" = None
     """What an inductive model is restored from."""
-    shortcut: Callable[[str, Callable[[], Bundle]], Bundle] | None = field(default=None)
-    """Caches what is derived from this predictor, if it is cached itself."""
+    unseen: "UnseenScores | None" = None
+    """Spares a cached predictor from working out scores for each name that the data lacks."""
 
     def __repr__(self) -> str:
         return f"<Predictor {self.fitted_with.model} on {self.data.name}>"
@@ -83,10 +83,6 @@ class Predictor:
         return Labels.diseases(self.data)
 
     @cached_property
-    def narrower(self) -> Bools:
-        return hierarchy.narrower(self.data)
-
-    @cached_property
     def stems(self) -> Ints:
         """For each row, the row of its family's stem, such as `hsa-mir-29`, or -1."""
         stems = {
@@ -105,15 +101,15 @@ class Predictor:
     def takes_unseen(self) -> bool:
         return self.parts is not None
 
-    def restored(self) -> "InductiveModel":
-        """The fitted model, reading this predictor's data."""
+    def restored(self, data: Dataset | None = None) -> "InductiveModel":
+        """The fitted model, reading this predictor's data or an extension of it."""
         from mirlink.models.inductive import InductiveModel
         from mirlink.models.registry import find_model
 
         kind, fitted = find_model(self.fitted_with.model), self.fitted_with
         assert issubclass(kind, InductiveModel) and self.parts  # noqa: PT018
         return kind.restore(
-            self.parts, self.data, kind.settings_type(**fitted.settings), fitted.seed
+            self.parts, data or self.data, kind.settings_type(**fitted.settings), fitted.seed
         )
 
     def best_row(self, rows: Sequence[int], column: int) -> int:
@@ -131,30 +127,23 @@ class Predictor:
         new_diseases = self.diseases.missing(diseases)
         if not self.takes_unseen or not (new_mirnas or new_diseases):
             return self
-        data, (n_rows, n_columns) = (
-            self.data.extended(new_mirnas, new_diseases, sequences),
-            self.data.shape,
-        )
+        data = self.data.extended(new_mirnas, new_diseases, sequences)
         padding = (0, len(new_mirnas)), (0, len(new_diseases))
         scores = np.pad(self.scores, padding)
         implied = hierarchy.implied(data) if new_diseases else np.pad(self.implied, padding)
-        larger = replace(self, data=data, scores=scores, implied=implied, shortcut=None)
-        rows, columns = map(np.arange, data.shape)
-        if new_mirnas and self.shortcut and not sequences:
-            scores[n_rows:, :n_columns] = self._rest_of_mirbase(new_mirnas)
-        elif new_mirnas:
-            scores[n_rows:, :n_columns] = larger.restored().score_block(
-                rows[n_rows:], columns[:n_columns]
-            )
+        larger = replace(self, data=data, scores=scores, implied=implied)
+        (n_rows, n_columns), (rows, columns) = self.data.shape, map(np.arange, data.shape)
+        if new_mirnas:
+            scores[n_rows:, :n_columns] = larger._score_unseen(rows[n_rows:], columns[:n_columns])
         if new_diseases:
-            scores[:, n_columns:] = larger.restored().score_block(rows, columns[n_columns:])
+            scores[:, n_columns:] = larger._score_unseen(rows, columns[n_columns:])
         return larger
 
     def rescored_on(self, data: Dataset) -> "Predictor":
         """The same fitted model on data that has further pairs."""
-        scores = replace(self, data=data).restored().score()
+        scores = self.restored(data).score()
         implied, ranks = ranked(data, scores)
-        return replace(self, data=data, scores=scores, implied=implied, ranks=ranks, shortcut=None)
+        return replace(self, data=data, scores=scores, implied=implied, ranks=ranks, unseen=None)
 
     def save(self, path: PathLike) -> None:
         """Write a file that holds the model, its labels and its evidence, and no code."""
@@ -162,18 +151,9 @@ class Predictor:
 
         save_predictor(self, path)
 
-    def _rest_of_mirbase(self, names: Sequence[str]) -> Floats:
-        """Users' tables are full of miRNAs that the data lacks, so all are scored at once."""
-
-        def build() -> Bundle:
-            whole = replace(self, shortcut=None).including(self.data.sources.mirnas.all)
-            rest = slice(self.data.shape[0], None)
-            return Bundle({"mirnas": whole.data.mirnas[rest]}, {"scores": whole.scores[rest]})
-
-        assert self.shortcut
-        bundle = self.shortcut("unseen-mirnas", build)
-        rows = {name: row for row, name in enumerate(bundle.facts["mirnas"])}
-        return bundle.arrays["scores"][[rows[name] for name in names]]
+    def _score_unseen(self, rows: Ints, columns: Ints) -> Floats:
+        stored = self.unseen.block(self.data, rows, columns) if self.unseen else None
+        return self.restored().score_block(rows, columns) if stored is None else stored
 
 
 def ranked(data: Dataset, scores: Floats) -> tuple[Bools, RankTable]:

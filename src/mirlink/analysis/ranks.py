@@ -28,22 +28,29 @@ class RankTable:
 
 
 def specificity(scores: Floats, degrees: Ints, is_new: Bools, rows: Ints, columns: Ints) -> Floats:
-    """log2 of a miRNA's rank for a disease by popularity, over its rank by score.
-
-    Both ranks are among the disease's new miRNAs, whose `degrees` are their popularity.
-    """
-    ratios, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
+    """`disease_specificity` of any pairs."""
+    values, order = np.empty(len(rows)), np.argsort(columns, kind="stable")
     for own in np.split(order, np.flatnonzero(np.diff(columns[order])) + 1) if len(rows) else ():
         column = columns[own[0]]
-        by_degree, by_score = (
-            _ranks(np.sort(values[is_new[:, column]]), values[rows[own]]) + _RANK_FLOOR
-            for values in (degrees, scores[:, column])
-        )
-        ratios[own] = by_degree / by_score
-    return np.log2(ratios)
+        values[own] = disease_specificity(scores[:, column], degrees, is_new[:, column], rows[own])
+    return values
+
+
+def disease_specificity(
+    scores: Floats, degrees: Ints, is_new: Bools | slice, rows: Ints | slice
+) -> Floats:
+    """log2 of each miRNA's rank for a disease by popularity, over its rank by score.
+
+    Both ranks are among the disease's new miRNAs.
+    """
+    by_degree, by_score = (
+        _ranks(np.sort(values[is_new]), values[rows]) + _RANK_FLOOR for values in (degrees, scores)
+    )
+    return np.log2(by_degree / by_score)
 
 
 def _ranks(ordered: Array, values: Array) -> Floats:
     """From the top. Ties take their mean rank."""
-    below = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
+    order, below = np.argsort(values), np.empty(len(values))  # a search is quicker in order
+    below[order] = sum(ordered.searchsorted(values[order], side) for side in ("left", "right"))
     return len(ordered) - (below - 1) / 2

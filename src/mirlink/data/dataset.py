@@ -11,6 +11,7 @@ from mirlink.data.evidence import Evidence
 from mirlink.errors import InputError
 from mirlink.sources.access import Sources
 from mirlink.sources.coverage import Coverage, latest
+from mirlink.sources.mesh import Mesh
 from mirlink.sources.reports import year_of
 from mirlink.storage.cache import digest
 
@@ -113,6 +114,11 @@ class Dataset:
         if not (self.sources and self.keep_names):
             return self.diseases
         return [self.sources.diseases.resolve(label).name or label for label in self.diseases]
+
+    @cached_property
+    def narrower(self) -> Bools:
+        """`[i, j]` is true where disease i is a subtype of disease j."""
+        return self.sources.get(Mesh).narrower(self)
 
     @cached_property
     def degrees(self) -> ByAxis[Ints]:

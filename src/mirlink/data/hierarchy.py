@@ -4,19 +4,15 @@ import numpy as np
 
 from mirlink.arrays import Bools
 from mirlink.data.dataset import Dataset
-from mirlink.sources.mesh import Mesh
-
-
-def narrower(data: Dataset) -> Bools:
-    """`[i, j]` is true where disease i is a subtype of disease j."""
-    return data.sources.get(Mesh).narrower(data)
 
 
 def implied(data: Dataset) -> Bools:
     """Pairs that are not known themselves, but known for a narrower disease."""
     found = np.zeros(data.shape[::-1], bool)
     by_disease = np.ascontiguousarray(data.is_known.T)
-    for subtype, broader in np.argwhere(narrower(data)):
+    for subtype, broader in zip(
+        *np.divmod(np.flatnonzero(data.narrower), data.shape[1]), strict=True
+    ):
         found[broader] |= by_disease[subtype]
     return np.logical_and(found.T, ~data.is_known, order="C")
 

@@ -79,7 +79,8 @@ class Papers:
         return [text or None for text in lists], found
 
     def _distinct(self, papers: Ints, chosen: Bools) -> Ints:
-        owners = np.unique(self.owner[chosen] << 32 | papers[chosen]) >> 32
+        keys = np.sort(self.owner[chosen] << 32 | papers[chosen])
+        owners = keys[np.diff(keys, prepend=-1) != 0] >> 32
         return np.bincount(owners, minlength=self.size).astype(np.int32)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -30,7 +30,11 @@ class Mesh(Source):
 
     def ancestors_of(self, labels: Labelled) -> list[dict[str, int]]:
         """Each disease and all that is broader, with the steps up to each."""
-        return [self.names.ancestors(name) for name in labels.disease_identities]
+        return list(map(self._ancestors, labels.disease_identities))
+
+    @cached_property
+    def _ancestors(self) -> Callable[[str], dict[str, int]]:
+        return cache(self.names.ancestors)
 
     def narrower(self, labels: Labelled) -> Bools:
         """`[i, j]` is true where disease i is a subtype of disease j."""

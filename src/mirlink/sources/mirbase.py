@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from mirlink.arrays import Axis, Floats, Ints
-from mirlink.measures import incidence
 from mirlink.names.mirna import RODENTS, MirnaNames
 from mirlink.names.mirna_index import Locus, Mature, index_genes, index_mirnas
 from mirlink.names.orthologues import Orthologues, Rodent, match_orthologues
@@ -22,6 +21,7 @@ from mirlink.storage.bundle import Bundle
 
 MATURE_LENGTH = 30  # no mature miRNA is longer, and no precursor this short
 
+_BASE_CODES = str.maketrans("ACGU", "\0\1\2\3")
 _PRODUCT = re.compile(r'miRNA +(\d+)\.\.(\d+)\nFT +/accession="(\w+)"\nFT +/product="([^"]+)"')
 _ATTRIBUTES = (
     "listed",
@@ -211,12 +211,18 @@ def _cosine(vectors: Floats, rows: Ints) -> Floats:
 def _words(loci: list[list[Locus]], length: int = 5) -> Floats:
     """Each miRNA's set of short stretches of mature sequence, as a vector of about unit length."""
 
-    def words(own: list[Locus]) -> list[str]:
-        sequences = [product.sequence for locus in own for product in locus.products]
-        return sorted(
-            {one[i : i + length] for one in sequences for i in range(len(one) - length + 1)}
-        )
-
-    counts = incidence([words(own) for own in loci])[0]
+    products = [
+        (row, one.sequence)
+        for row, own in enumerate(loci)
+        for locus in own
+        for one in locus.products
+    ]
+    text = "".join(f"{sequence} " for _, sequence in products) + " " * length
+    bases = np.frombuffer(text.translate(_BASE_CODES).encode(), np.uint8).astype(np.int64)
+    windows = np.lib.stride_tricks.sliding_window_view(bases, length)[:-1]
+    owners = np.repeat([row for row, _ in products], [len(one) + 1 for _, one in products])
+    is_word = windows.max(axis=1) < 4
+    counts = np.zeros((len(loci), 4**length), np.float32)
+    counts[owners[is_word].astype(int), windows[is_word] @ 4 ** np.arange(length)] = 1
     counts /= np.sqrt(counts.sum(axis=1, keepdims=True) + 1)
     return counts

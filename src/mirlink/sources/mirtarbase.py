@@ -40,7 +40,11 @@ class Mirtarbase(Source):
         return [target for target in every if self.sources.admits(target.pmid)]
 
     def genes_of(self, labels: Labelled) -> list[set[int]]:
-        return [{target.gene for target in self.targets(name)} for name in labels.mirna_identities]
+        admits, reports = self.sources.admits, self._targets
+        return [
+            {gene for gene, _, pmid, _ in reports.get(name, ()) if admits(pmid)}
+            for name in labels.mirna_identities
+        ]
 
     def features(self, labels: Labelled) -> Iterator[Feature]:
         genes = self.genes_of(labels)

@@ -43,7 +43,7 @@ def papers(predictor: Predictor, row: int, column: int) -> Rows:
     """A paper stands in the first section that it belongs to."""
     data, evidence = predictor.data, predictor.data.evidence
     own, here = evidence.mirna == row, evidence.disease == column
-    below = predictor.narrower[:, column][evidence.disease]
+    below = predictor.data.narrower[:, column][evidence.disease]
     shown: set[int | str] = set()
     for section, chosen in (
         (PAPERS, own & here),
@@ -60,7 +60,7 @@ def papers(predictor: Predictor, row: int, column: int) -> Rows:
             if paper not in shown:
                 yield section, _paper(data, evidence.take(np.array(indices)))
         shown.update(by_paper)
-    for broader in np.flatnonzero(predictor.narrower[column] & data.is_known[row]):
+    for broader in np.flatnonzero(predictor.data.narrower[column] & data.is_known[row]):
         pmids = evidence.pmid[own & (evidence.disease == broader)]
         yield BROADER, {"item": data.diseases[broader], **cited(pmids)}
 

@@ -1,7 +1,7 @@
 """Features of pairs, from a dataset's associations and its background."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +21,7 @@ from mirlink.models.ensemble.background import (
 from mirlink.models.ensemble.patterns import like_records
 from mirlink.models.ensemble.products import Product, Sparse, Weights
 from mirlink.models.ensemble.recency import report_weights
+from mirlink.models.threads import MOST_CELLS_AT_ONCE, side_by_side
 from mirlink.sources.features import Attribute, Group
 
 _SMOOTHING = np.float32(0.05)
@@ -59,6 +60,7 @@ class Features:
         self._profiles = ByAxis(known, known.T.tocsr())
         self._links = [self._profiles[axis.other][self.focus[axis.other]] for axis in Axis]
         self._degrees = [np.log1p(profiles.sum(axis=1)) for profiles in self._profiles]
+        self._rare_links = [_damped(self._links[axis], self._degrees[axis]) for axis in Axis]
         for axis in Axis:
             self._add_popularity(axis)
             if PATTERNS.name not in background.without:
@@ -75,17 +77,24 @@ class Features:
             self._add_papers()
 
     def informative(self) -> list[str]:
-        """The names of the features that this data says something about."""
+        """The names of the features that are worth reading on this data."""
         return [name for name in self.by_name if name not in self._blank]
 
     def at(self, names: Sequence[str], rows: Ints, columns: Ints) -> Floats:
         """A row for each pair."""
         ends, values = ByAxis(rows, columns), np.empty((len(names), len(rows)), np.float32)
-        for own, feature in zip(values, self.named(names), strict=True):
+
+        def fill(task: tuple[Floats, LabelFeature | PairFeature]) -> None:
+            own, feature = task
             if isinstance(feature, PairFeature):
                 own[:] = feature.product.at(ends)
             else:
                 own[:] = feature.values[ends[feature.axis]]
+
+        tasks = list(zip(values, self.named(names), strict=True))
+        # Where episodes are too large to be made side by side, their features are.
+        is_large = self.data.is_known.size > MOST_CELLS_AT_ONCE // 2 and len(rows) > 1000
+        side_by_side(fill, tasks, 1 if is_large else MOST_CELLS_AT_ONCE)
         return values.T
 
     def named(self, names: Sequence[str]) -> Iterator[LabelFeature | PairFeature]:
@@ -129,8 +138,7 @@ class Features:
 
     def _add_patterns(self, axis: Axis) -> None:
         """A link to a hub says little, so it weighs less."""
-        damped = self._profiles[axis].copy()
-        damped.data = np.exp(-0.5 * self._degrees[axis.other])[damped.indices]
+        damped = _damped(self._profiles[axis], self._degrees[axis.other])
         ridge, cosine = like_records(damped, self.focus[axis])
         product = Product(axis, ridge, self._links[axis], _stretched)
         self.add_product(PATTERNS, "ridge", product, _LIKE_RECORDS)
@@ -155,8 +163,14 @@ class Features:
             self.add_vector(group, f"{name}.degree", axis, weights @ self._degrees[axis] / total),
             self.add_product(group, name, product, relation),
         )
+        # A link of a little studied neighbour says more. Dated data has the papers to say that.
+        rare = self.add_product(
+            group, f"{name}.rare", replace(product, links=self._rare_links[axis]), relation
+        )
         if (total == _SMOOTHING).all():
-            self._blank.update(added)
+            self._blank.update([*added, rare])
+        elif not relation or self.data.evidence.pmid.any():
+            self._blank.add(rare)
 
     def _add_overlap(self, group: Group, shared: SharedMembers) -> None:
         product = Product(Axis.MIRNA, shared.mirnas, shared.diseases, np.log1p)
@@ -175,6 +189,13 @@ class Features:
 def pair_matrix(data: Dataset, pairs: Ints, values: Floats) -> Sparse:
     """These values at these flat positions."""
     return csr_array((values.astype(np.float32), np.divmod(pairs, data.shape[1])), data.shape)
+
+
+def _damped(links: Sparse, log_degrees: Floats) -> Sparse:
+    """Each link over the root of the degree of its column's label."""
+    damped = links.copy()
+    damped.data = np.exp(-0.5 * log_degrees)[links.indices]
+    return damped
 
 
 def _stretched(values: Floats) -> Floats:

@@ -17,8 +17,9 @@ _RELATED = ByAxis(
 )
 
 
-def add_kind_features(features: Features) -> None:
-    """The features must have all labels in focus."""
+def add_kind_features(features: Features) -> list[str]:
+    """Returns their names. The features must have all labels in focus."""
+    n_before = len(features.by_name)
     data, evidence = features.data, features.data.evidence
     labels = kinds_of(data, data.known_pairs)
     # A report without a PMID is a paper of its own.
@@ -48,6 +49,7 @@ def add_kind_features(features: Features) -> None:
                 features.add_vector(_GROUP, f"{kind}.{name}", axis, near @ rates / totals[name])
                 product = Product(axis, near, links, _signed_root, totals[name])
                 features.add_product(_GROUP, f"{kind}.{name}", product)
+    return list(features.by_name)[n_before:]
 
 
 def _neighbourhoods(features: Features, axis: Axis, owner: Ints, paper: Ints) -> dict[str, Floats]:

@@ -11,7 +11,6 @@ from mirlink.models.base import Settings
 from mirlink.models.ensemble.network import Network, sigmoid
 from mirlink.models.ensemble.settings import EnsembleSettings
 from mirlink.models.inductive import InductiveModel, Parts, Reasons
-from mirlink.models.threads import side_by_side
 from mirlink.storage.bundle import Bundle
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ CASES = {
     ByAxis(False, True): "new_disease",
     ByAxis(True, True): "new_both",
 }
-_KINDS_AT_ONCE = 30_000
+_KINDS_AT_ONCE = 300_000
 
 
 class Ensemble(InductiveModel):
@@ -37,7 +36,7 @@ class Ensemble(InductiveModel):
     name = "ensemble"
     settings_type = EnsembleSettings
     search_space: ClassVar = {
-        "width": (16, 32, 128),
+        "width": (16, 64, 128),
         "steps": (500, 2500, 5000),
         "decay": (0.1, 0.6, 2.0),
         "forecast_share": (0.0, 0.5, 0.75, 1.0),
@@ -84,19 +83,13 @@ class Ensemble(InductiveModel):
     def score_kinds(self, pairs: Ints) -> Floats | None:
         from mirlink.models.ensemble.kinds import add_kind_features
 
-        if not has_kinds(self._data):
+        if not (has_kinds(self._data) and (network := self._trainer().for_kinds())):
             return None
-        trainer, features = self._trainer(), self._features()
-        add_kind_features(features)
-        names = features.informative()
-        if not (network := trainer.for_kinds(names)):
-            return None
-
-        def guess(some: Ints) -> Floats:
-            return sigmoid(network(features.at(names, *np.divmod(some, self._data.shape[1]))))
-
+        features = self._features()
+        names = [*self._inputs, *add_kind_features(features)]
         parts = np.array_split(pairs, 1 + len(pairs) // _KINDS_AT_ONCE)
-        return np.concatenate(side_by_side(guess, parts))
+        ends = (np.divmod(some, self._data.shape[1]) for some in parts)
+        return np.concatenate([sigmoid(network(features.at(names, *own))) for own in ends])
 
     def reasons(self, row: int, column: int, typical: Ints) -> Reasons:
         from mirlink.models.ensemble.reasons import reasons

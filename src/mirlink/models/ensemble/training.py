@@ -46,10 +46,12 @@ class Trainer:
         hidden = episodes.hiding_labels(self.data, unseen, 3 if all(unseen) else 5, rng)
         return self._learn(hidden, self.settings.unseen_decay, rng)
 
-    def for_kinds(self, names: Sequence[str]) -> Network | None:
+    def for_kinds(self) -> Network | None:
+        """Reads the inputs, and then the features that `add_kind_features` names."""
+
         def examples(episode: Episode) -> Examples:
             features = Features(episode.shown, self.background)
-            add_kind_features(features)
+            names = [*self.inputs, *add_kind_features(features)]
             labels = kinds_of(self.data, episode.positives)
             holds, judged = labels.holds.astype(np.float32), labels.judged.astype(np.float32)
             x = features.at(names, *np.divmod(episode.positives, self.data.shape[1]))
@@ -59,7 +61,7 @@ class Trainer:
         hidden = episodes.hiding_pairs(self.data, self.settings.parts, rng, ENOUGH_POSITIVES // 4)
         if not (parts := side_by_side(examples, list(hidden), 3 * self._cells)):
             return None
-        start = np.zeros((len(names), parts[0].labels.shape[1]), np.float32)
+        start = np.zeros((parts[0].x.shape[1], parts[0].labels.shape[1]), np.float32)
         return self._train(parts, start, self.settings.kind_decay, rng, brief=True)
 
     def _learn(
@@ -87,15 +89,11 @@ class Trainer:
     ) -> Network:
         """A strongly decayed network settles sooner and varies less, so its training is `brief`."""
         settings, examples = self.settings, Examples.joined(parts)
-        members, steps = (-(-count // (1 + brief)) for count in (settings.members, settings.steps))
+        members, steps, width = (
+            -(-count // (1 + brief)) for count in (settings.members, settings.steps, settings.width)
+        )
         return train(
-            examples,
-            start,
-            width=settings.width,
-            members=members,
-            steps=steps,
-            decay=decay,
-            rng=rng,
+            examples, start, width=width, members=members, steps=steps, decay=decay, rng=rng
         )
 
     def _popularity(self) -> Floats:
