@@ -75,6 +75,12 @@ def test_only_the_diseases_own_cohorts_speak_for_it(mini):
     assert found("Small Cell Lung Carcinoma") == []
 
 
+def test_a_precursors_change_is_not_passed_off_as_a_minor_arms(mini):
+    for arm, is_minor in (("hsa-miR-21-3p", True), ("hsa-miR-21-5p", False)):
+        finding, _ = mini.get(Tcga).findings(Pair("hsa-mir-21", "Lung Neoplasms", arm))
+        assert ("few of these reads" in finding.detail) == is_minor
+
+
 def test_profiling_studies_are_resolved_and_dated(mini):
     assert mini.get(Dbdemc).studies == [
         (21000001, "Lung Neoplasms", ["hsa-mir-192", "hsa-mir-215"]),

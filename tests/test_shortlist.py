@@ -200,7 +200,7 @@ def test_bad_input_is_named(data, options, words):
 
 
 def test_a_warm_shortlist_loads_no_slow_library(real):
-    mirlink.shortlist("colorectal cancer")
+    mirlink.shortlist("HCC")
     code = "import sys, mirlink; mirlink.shortlist('HCC'); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, env=os.environ)
     assert b"mirlink.assays" in run.stdout
@@ -221,6 +221,12 @@ def test_well_known_cases_are_controls_with_their_sign(real, disease, mature, di
         dict(zip(result["mature"], result["direction"], strict=True))[f"hsa-miR-{mature}"]
         == direction
     )
+
+
+def test_a_cohort_that_is_broader_than_the_disease_says_so(real):
+    for disease, is_broader in (("TNBC", True), ("breast cancer", False), ("lung cancer", False)):
+        notes = mirlink.shortlist(disease).notes
+        assert any("Only some of these patients" in note for note in notes) == is_broader
 
 
 def test_a_reported_mirnas_twin_is_not_offered_as_new(real):

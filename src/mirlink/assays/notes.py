@@ -11,6 +11,7 @@ from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection
 from mirlink.assays.table import counted
 from mirlink.names.organs import ANY_TISSUE, organ_of
+from mirlink.sources.expression import EXPRESSED_RPM
 from mirlink.sources.tcga import COHORTS, Tcga
 from mirlink.sources.tissues import tissues
 from mirlink.tables.mirnas import some
@@ -57,11 +58,20 @@ def _ranking_notes(selection: Selection, picks: list[Assay]) -> Iterator[str]:
             for one in question.cohorts
         )
         yield f"The score is the chance of a twofold change in patients, from TCGA ({cohorts})."
+        broader = question.ancestors.keys() - {question.disease}
+        if any(COHORTS[one].diseases[0] in broader for one in question.cohorts):
+            yield f"Only some of these patients have {question.disease}."
     else:
         yield (
             f"mirlink has no cohort of {question.disease}. The score is the chance of a twofold "
             "change in patients, learned from 15 carcinomas. It is a weak guide for other kinds of "
             "cancer, such as leukaemias, sarcomas and brain tumours."
+        )
+    if n_low := sum(assay.rpm < EXPRESSED_RPM for assay in picks):
+        seen = "have" if question.cohorts else "are expected to have"
+        yield (
+            f"Under 1 RPM in the atlas's healthy tissue: {n_low} of these. They are listed because "
+            f"patients' samples {seen} more."
         )
     likely = sum(selection.scores[assay.row] >= 0.5 for assay in picks)
     if likely < len(picks) / 2:

@@ -111,6 +111,8 @@ def _reasons(selection: Selection, assay: Assay, row: dict[str, Any]) -> Iterato
     elif row["status"] == "new":
         degree = int(selection.question.literature.degree[assay.row])
         yield f"reported for {counted(degree, 'other disease')}"
+    if row["direction"] and not selection.cancer:
+        yield f"{row['direction']} by the papers, not by a cohort"
     if row["broader_papers"] and not selection.cancer:
         yield f"{counted(row['broader_papers'], 'paper')} on a broader disease"
     if row["profiling_studies"]:

@@ -12,6 +12,7 @@ from mirlink.arrays import Bools, Floats
 from mirlink.sources.base import Source, parsed
 from mirlink.sources.expression import EXPRESSED_RPM
 from mirlink.sources.findings import Finding, Pair, Section
+from mirlink.sources.tissue_atlas import TissueAtlas
 from mirlink.storage.bundle import Bundle
 
 LEAST_CHANGE, MOST_FDR = 1, 0.05
@@ -111,6 +112,9 @@ class Tcga(Source):
                 f"{verdict}; FDR {own.fdr[at]:.2g}; {2 ** own.tumour[at] - 1:,.1f} RPM in "
                 f"{n_tumours} tumours, {2 ** own.normal[at] - 1:,.1f} in {n_normals} normal samples"
             )
+            arm = self.sources.get(TissueAtlas).arm(pair.mirna, pair.mature)
+            if arm and arm.is_minor:
+                detail += f"; few of these reads are {arm.name}"
             yield Finding(COHORT_RESULT, title, float(own.change[at]), detail)
 
     @parsed
