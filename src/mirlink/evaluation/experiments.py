@@ -1,7 +1,7 @@
 """A paper's tables and sweeps, each under its own protocol and leak-free, beside popularity."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -108,10 +108,11 @@ class Experiments:
             for value in ((values[0], values[-1]) if self.quick else values)
         ]
         runs = [Run("", self.paper, settings={setting: value}) for setting, value in points]
+        swept = self._fit(runs, MAIN_VERSIONS, keeps_scores=False)
         return [
             {"setting": setting, "value": value, "metric": metric}
             | {version.name: own[0].metrics[metric] for version, own in fits.items()}
-            for (setting, value), fits in zip(points, self._fit(runs, MAIN_VERSIONS), strict=True)
+            for (setting, value), fits in zip(points, swept, strict=True)
             for metric in PAPER_METRICS[:2]
         ]
 
@@ -180,10 +181,20 @@ class Experiments:
             for fold in range(N_FOLDS if run.all_folds and not self.quick else 1)
         ]
 
-    def _fit(self, runs: Sequence[Run], versions: Sequence[Version]) -> list[Fits]:
+    def _fit(
+        self, runs: Sequence[Run], versions: Sequence[Version], keeps_scores: bool = True
+    ) -> list[Fits]:
+        """Intervals need each fit's scores of all pairs, which take some megabytes."""
         planned = [{version: self._tasks(run, version) for version in versions} for run in runs]
         outcomes = iter(
-            self.runner.run([task for row in planned for tasks in row.values() for task in tasks])
+            self.runner.run(
+                [
+                    replace(task, keeps_scores=keeps_scores)
+                    for row in planned
+                    for tasks in row.values()
+                    for task in tasks
+                ]
+            )
         )
         return [
             {version: [next(outcomes) for _ in tasks] for version, tasks in row.items() if tasks}
