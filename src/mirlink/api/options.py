@@ -41,12 +41,6 @@ class RunOptions(TypedDict, total=False):
     scheduler: Annotated[str | None, Option("The address of a Dask cluster to run the fits on.")]
 
 
-def check_names(options: Mapping[str, object], allowed: type) -> None:
-    """A misspelt keyword must fail as it would in a plain signature."""
-    if unknown := sorted(set(options) - set(allowed.__annotations__)):
-        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
-
-
 def read_options(options: Mapping[str, object]) -> ReadOptions:
     return cast(
         ReadOptions,
