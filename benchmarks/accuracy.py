@@ -1,99 +1,101 @@
 """Print the tables of docs/results.md: python benchmarks/accuracy.py [PART...]"""
 
 import argparse
-from typing import get_args
 
 import numpy as np
 
 import mirlink
-from mirlink.evaluation.comparison import HEADLINE
-from mirlink.models.ensemble.features import Group
+from mirlink.models.ensemble.background import optional_groups
 from mirlink.results.result import Result
 
-GROUPS = get_args(Group)
-ALL_MODELS = "ensemble,hgtmda,mkfgcnii"
+HEADLINE = ("auc", "ap", "recall_at_20")
 
 
-def rows_of(metrics, label, model, jobs, **options):
-    evaluation = mirlink.evaluate(model, jobs=jobs, **options)
-    leads = {
-        row["model"]: f"{row['difference']:+.3f} ({row['low']:+.3f} to {row['high']:+.3f})"
-        for row in evaluation.differences()
-        if (row["minus"], row["metric"]) == ("popularity", "ap")
+def rows_of(label, models, metrics, leads=("ap",), **options):
+    """Each model's figures, and its lead over popularity with a 95% interval."""
+    evaluation = mirlink.evaluate(models, **options)
+    found = {
+        (row["model"], row["metric"]): f"{row['difference']:+.3f} "
+        f"({row['low']:+.3f} to {row['high']:+.3f})"
+        for row in (evaluation.differences(leads, against="popularity") if leads else ())
     }
     for row in evaluation:
         figures = {name: row.get(name) for name in metrics}
-        yield {"case": label, "model": row["model"], **figures, "ap_lead": leads.get(row["model"])}
+        own = {f"{name}_lead": found.get((row["model"], name)) for name in leads}
+        yield {"case": label, "model": row["model"], **figures, **own}
 
 
-def pairs(jobs):
-    metrics = (*HEADLINE, "balanced_auc", "degree_matched_auc")
-    for data in ("bench-853x591", "bench-495x383", "hmdd-3.2"):
-        yield from rows_of(metrics, data, ALL_MODELS, jobs, data=data)
-    hiding = {"forecast_share": 0}
-    yield from rows_of(
-        metrics, f"hmdd-3.2, {hiding}", "ensemble", jobs, data="hmdd-3.2", set=hiding
-    )
-
-
-def time(jobs):
-    metrics = (*HEADLINE, "new_auc", "new_ap", "new_recall_at_20")
-    for cutoff in (24_000_000, 25_500_000, 27_000_000, 28_500_000):
-        models = ALL_MODELS if cutoff == 27_000_000 else "ensemble"
+def time(models):
+    for data, cutoff in (
+        ("literature", 27_000_000),
+        ("literature", 30_000_000),
+        ("literature", 33_000_000),
+        ("hmdd-3.2", 27_000_000),
+    ):
         yield from rows_of(
-            metrics, f"{cutoff:,}", models, jobs, data="hmdd-3.2", split="time", cutoff_pmid=cutoff
+            f"{data}, {cutoff:,}",
+            models if cutoff == 30_000_000 else "ensemble",
+            (*HEADLINE, "disease_ap"),
+            ("auc", "ap", "disease_ap"),
+            data=data,
+            split="time",
+            cutoff_pmid=cutoff,
         )
 
 
-def unseen(jobs):
+def pairs(models):
+    metrics = (*HEADLINE, "degree_matched_auc")
+    for data in ("bench-853x591", "bench-495x383"):
+        yield from rows_of(data, models, metrics, data=data)
+    variants = {"ensemble": "ensemble", "no forecast": ("ensemble", {"forecast_share": 0})}
+    yield from rows_of("hmdd-3.2", variants, metrics, data="hmdd-3.2")
+
+
+def unseen(_models):
     for split in ("diseases", "mirnas"):
-        for data in ("bench-853x591", "hmdd-3.2"):
-            metrics, label = (*HEADLINE, "disease_ap"), f"{data}, {split}"
-            yield from rows_of(metrics, label, "ensemble", jobs, data=data, split=split)
+        metrics = (*HEADLINE, "disease_ap")
+        yield from rows_of(
+            split, "ensemble", metrics, ("disease_ap",), data="bench-853x591", split=split
+        )
 
 
-def kinds(jobs):
-    metrics = ("class_top1", "direction_accuracy", "direction_auc", "causal_auc")
-    for split in ("pairs", "time"):
-        yield from rows_of(metrics, split, "ensemble", jobs, data="hmdd-3.2", split=split)
-
-
-def groups(jobs):
-    changes = [{}, *({"without": group} for group in GROUPS), {"without": GROUPS}]
-    for change in [*changes, {"forecast_share": 0}]:
-        row = {"settings": str(change)}
-        for data, split in (("bench-853x591", "pairs"), ("hmdd-3.2", "time")):
-            ours, _ = mirlink.evaluate(data=data, split=split, set=change, jobs=jobs)
-            row |= {f"{split}_{name}": ours[name] for name in HEADLINE}
-        yield row
-
-
-def enrichment(_jobs, n_lists=200, size=30):
-    """Lists that lean to well-studied miRNAs but to no disease, so every finding is false."""
-    data, rng = mirlink.load_data("hmdd-3.2"), np.random.default_rng(0)
-    for power in (0, 1, 2):
-        chances = data.degrees[0] ** power * data.is_candidate
-        lists = [
-            rng.choice(data.mirnas, size, replace=False, p=chances / chances.sum()).tolist()
-            for _ in range(n_lists)
-        ]
-        for test in ("matched", "hypergeometric"):
-            results = [mirlink.enrich(names, test=test, data=data) for names in lists]
+def kinds(_models):
+    for data in ("hmdd-3.2", "literature"):
+        test = mirlink.trust(data=data).back_test
+        for metric, value in test.model.kinds.items():
             yield {
-                "drawn_by": f"degree^{power}",
-                "test": test,
-                "p_below_0.05": np.mean([np.less(one["p_value"], 0.05) for one in results]).item(),
-                "any_fdr_below_0.05": np.mean([min(one["fdr"]) < 0.05 for one in results]).item(),
+                "data": data,
+                "metric": metric,
+                "model": value,
+                "baseline": test.popularity.kinds[metric],
             }
 
 
-PARTS = {part.__name__: part for part in (pairs, time, unseen, kinds, groups, enrichment)}
+def groups(_models):
+    changes = {"whole": {}, "no forecast": {"forecast_share": 0}}
+    changes |= {f"without {name}": {"without": name} for name in optional_groups()}
+    variants = {name: ("ensemble", settings) for name, settings in changes.items()}
+    options = {"data": "literature", "split": "time", "cutoff_pmid": 30_000_000}
+    yield from rows_of("literature", variants, HEADLINE, **options)
+
+
+def freshness(_models):
+    """How many of the best studied diseases' top ten on HMDD v3.2 the later literature has."""
+    old = mirlink.load_data("hmdd-3.2")
+    diseases = [old.diseases[column] for column in np.argsort(-old.degrees.disease)[:20]]
+    today = mirlink.predict(diseases, include_known=True, top=None, model="popularity")
+    new = {(row["mirna"], row["disease"]) for row in today if row["status"] == "new"}
+    picks = [(row["mirna"], row["disease"]) for row in mirlink.predict(diseases, top=10, data=old)]
+    yield {"picks": len(picks), "reported": float(np.mean([pick not in new for pick in picks]))}
+
+
+PARTS = {part.__name__: part for part in (time, pairs, unseen, kinds, groups, freshness)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS), help=f"of: {', '.join(PARTS)}")
-    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--models", default="ensemble,hgtmda,hgtmda-votes,mkfgcnii")
     arguments = parser.parse_args()
     for name in arguments.parts:
-        table = Result(Result.columns_of(list(PARTS[name](arguments.jobs))))
+        table = Result(Result.columns_of(list(PARTS[name](arguments.models))))
         print(f"{name}\n{table}\n", flush=True)

@@ -25,7 +25,7 @@ def methods_paragraph(predictor: "Predictor") -> str:
         f"{entry.title} ({entry.citation})": source_type(entry.name).has_associations()
         for entry in entries_with(files)
     }
-    own = [path for path in files if not entries_with([path])]
+    own = [path for path in files if "/" not in path and not entries_with([path])]
     origin = "; ".join([*filter(cited.get, cited), *own]) or "simulated data"
     model = _MODELS.get(spec.model, f"the model {spec.model}")
     settings = {"seed": spec.seed, **spec.settings}
