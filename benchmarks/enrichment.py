@@ -9,7 +9,8 @@ import pandas as pd
 
 import mirlink
 from mirlink.analysis import set_tests
-from mirlink.analysis.enrichment import PAPER_POWER, papers_with_subtypes
+from mirlink.analysis.disease_sets import papers_with_subtypes
+from mirlink.analysis.enrichment import PAPER_POWER
 from mirlink.data.lookup import Labels
 from mirlink.results.result import Result
 from mirlink.sources.dbdemc import Dbdemc
@@ -30,7 +31,8 @@ def place_of(truth, p_values):
 
 def places(data, study, cancers):
     """Where each method puts a study's cancer, when the data lacks the study's own paper."""
-    data = replace(data, evidence=data.evidence.take(data.evidence.pmid != study.pmid))
+    # A report without a PMID may be that very paper, so those go too.
+    data = replace(data, evidence=data.evidence.take(~np.isin(data.evidence.pmid, (0, study.pmid))))
     kept, truth = data.is_candidate, cancers.index(study.disease)
     columns = [data.diseases.index(cancer) for cancer in cancers]
     papers = papers_with_subtypes(data)[kept][:, columns]

@@ -9,7 +9,8 @@ from scipy import stats
 
 import mirlink
 from mirlink.analysis import set_tests
-from mirlink.analysis.enrichment import LEAST_SET, papers_with_subtypes
+from mirlink.analysis.disease_sets import papers_with_subtypes
+from mirlink.analysis.enrichment import LEAST_SET
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import Evidence
 from mirlink.errors import InputError

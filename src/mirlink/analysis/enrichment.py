@@ -4,7 +4,6 @@ Famous miRNAs are known for nearly every disease. So a miRNA counts by its paper
 and a list is compared only with lists whose miRNAs are as well studied.
 """
 
-import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,6 @@ from mirlink.arrays import Bools, Floats, Ints
 from mirlink.choices import DIRECTIONS
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
-from mirlink.data.papers import Papers
 from mirlink.errors import InputError
 from mirlink.results.provenance import provenance
 from mirlink.tables.changes import Changes, benjamini_hochberg
@@ -42,20 +40,22 @@ class Query:
 
 def enrich_table(
     data: Dataset,
+    papers: Ints,
     experiment: Experiment,
     background: NameList | None,
     test: str,
     direction: str,
     orthologues: bool,
 ) -> TableResult:
+    """`papers` has each pair's papers, with those on subtypes."""
     labels = Labels.mirnas(data, orthologues=orthologues)
     understood = understand(experiment, labels)
     query = _query(data, labels, experiment, background, test, direction)
-    papers = papers_with_subtypes(data)[query.universe]
+    papers = papers[query.universe]
     columns = np.flatnonzero(np.count_nonzero(papers, axis=0) >= LEAST_SET)
     papers, chosen = papers[:, columns], query.listed[query.universe]
     strata = set_tests.degree_strata(data.degrees.mirna[query.universe])
-    weights = papers.astype(float) ** PAPER_POWER
+    weights = (np.arange(papers.max(initial=0) + 1) ** PAPER_POWER)[papers]
     if query.strength is not None:
         ranks = set_tests.mean_ranks(query.strength[query.universe])
         weight, outcome = ranks @ weights, set_tests.ranked_test(weights, ranks, strata)
@@ -104,23 +104,6 @@ def enrich_table(
         _SHOWN,
         understood=understood,
     )
-
-
-@functools.lru_cache(maxsize=1)
-def papers_with_subtypes(data: Dataset) -> Ints:
-    """For each pair, the papers on the disease or a subtype. A known pair has at least one."""
-    evidence, n_diseases = data.evidence, data.shape[1]
-    subtypes, broader = np.nonzero(data.narrower | np.eye(n_diseases, dtype=bool))
-    lengths = np.bincount(subtypes)[evidence.disease]
-    # Each report once for every disease that it counts for.
-    reports = np.repeat(np.arange(len(evidence)), lengths)
-    firsts = np.searchsorted(subtypes, evidence.disease) - (np.cumsum(lengths) - lengths)
-    diseases = broader[firsts[reports] + np.arange(len(reports))]
-    pairs, owner = np.unique(evidence.mirna[reports] * n_diseases + diseases, return_inverse=True)
-    papers = np.zeros(data.shape, np.int32)
-    counts = Papers(len(pairs), owner, evidence.take(reports)).count()
-    papers.reshape(-1)[pairs] = np.maximum(counts, 1)
-    return papers
 
 
 def _query(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Unpack, cast
 
 from mirlink.analysis.annotation import annotate_table
+from mirlink.analysis.disease_sets import papers_with_subtypes
 from mirlink.analysis.enrichment import enrich_table
 from mirlink.analysis.understanding import TableResult, Understanding, understand
 from mirlink.api.options import (
@@ -134,7 +135,9 @@ def enrich(
     others = None if background is None else read_detected(background)
     data = load_data(options.get("data"), **read_options(options))
     orthologues = options.get("orthologues", False)
-    result = enrich_table(data, experiment, others, test, direction, orthologues)
+    # A dataset that came as an object may hold added pairs, which never go to the cache.
+    papers = papers_with_subtypes(data, keep=data is not options.get("data"))
+    result = enrich_table(data, papers, experiment, others, test, direction, orthologues)
     if plot is not None:
         from mirlink.report import enrichment, plots
 

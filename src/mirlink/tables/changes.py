@@ -128,8 +128,9 @@ def _values(table: Table, column: int | None) -> Floats:
 
 def _unread_notes(table: Table, columns: list[int | None]) -> Iterator[str]:
     for column in (one for one in columns if one is not None):
-        missing = np.flatnonzero(np.isnan(_values(table, column))).tolist()
-        if rows := [row for row in missing if kind_of(table.rows[row][column]) is not Kind.MISSING]:
+        cells = [row[column] for row in table.rows]
+        unread = {cell for cell in set(cells) if kind_of(cell) in (Kind.WORDS, Kind.MIRNA)}
+        if rows := [row for row, cell in enumerate(cells) if cell in unread]:
             yield (
                 f'{table.where(rows[0])}: "{table.rows[rows[0]][column][:40]}" in '
                 f"{table.label(column)} is no number. Such cells ({len(rows):,}) count as missing."

@@ -68,7 +68,8 @@ def mentions_mirna(cell: str) -> bool:
 
 
 def kind_of(cell: str) -> Kind:
-    text = cell.strip()
+    if _NUMBER.fullmatch(text := cell.strip()):
+        return Kind.NUMBER
     if not text or text.lower() in _MISSING or re.fullmatch(r"#[A-Z/0]+[!?]?", text):
         return Kind.MISSING
     if not math.isnan(as_measurement(text)):
