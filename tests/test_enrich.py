@@ -77,7 +77,7 @@ def test_the_matched_test_is_near_that_of_shuffling_and_errs_on_the_safe_side(fa
 def test_the_ranked_test_is_near_that_of_shuffling(favoured):
     rng, weights, chosen, strata = favoured
     weights = weights[:, np.count_nonzero(weights, axis=0) >= LEAST_SET]
-    ranks = set_tests.mean_ranks(chosen + rng.normal(size=120))
+    ranks = set_tests.ranks_within(chosen + rng.normal(size=120), strata)
     counted = (shuffled_sums(ranks, weights, rng, 20_000) >= ranks @ weights - 1e-4).mean(axis=0)
     assert set_tests.ranked_test(weights, ranks, strata).p_values == pytest.approx(
         counted, abs=0.05

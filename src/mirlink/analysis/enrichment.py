@@ -57,7 +57,7 @@ def enrich_table(
     strata = set_tests.degree_strata(data.degrees.mirna[query.universe])
     weights = (np.arange(papers.max(initial=0) + 1) ** PAPER_POWER)[papers]
     if query.strength is not None:
-        ranks = set_tests.mean_ranks(query.strength[query.universe])
+        ranks = set_tests.ranks_within(query.strength[query.universe], strata)
         weight, outcome = ranks @ weights, set_tests.ranked_test(weights, ranks, strata)
     elif test == "matched":
         weight, outcome = chosen @ weights, set_tests.matched_test(weights, chosen, strata)

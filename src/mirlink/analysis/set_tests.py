@@ -95,11 +95,18 @@ def expected_overlap(sets: Bools, chosen: Bools, strata: Ints) -> Floats:
     return overlap
 
 
-def mean_ranks(values: Floats) -> Floats:
-    """Ranks from 0 to 1. Ties share theirs."""
-    ordered = np.sort(values)
-    places = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
-    return places / (2 * len(values))
+def ranks_within(values: Floats, strata: Ints) -> Floats:
+    """Ranks from 0 to 1 within each stratum. Ties share theirs.
+
+    Ranks over all miRNAs would bunch at one end of a stratum, and make p-values too small.
+    """
+    ranks = np.empty(len(values))
+    for stratum in np.unique(strata):
+        own = values[strata == stratum]
+        ordered = np.sort(own)
+        places = np.searchsorted(ordered, own) + np.searchsorted(ordered, own, "right")
+        ranks[strata == stratum] = places / (2 * len(own))
+    return ranks
 
 
 def _centred(values: Floats, strata: Ints) -> Floats:
