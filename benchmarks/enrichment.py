@@ -1,4 +1,4 @@
-"""Print the figures of docs/files.md: python benchmarks/enrichment.py [cancers] [errors]"""
+"""Print the figures of docs/files.md: python benchmarks/enrichment.py [cancers|cohorts|errors]"""
 
 import itertools
 import sys
@@ -14,6 +14,7 @@ from mirlink.analysis.enrichment import PAPER_POWER
 from mirlink.data.lookup import Labels
 from mirlink.results.result import Result
 from mirlink.sources.dbdemc import Dbdemc
+from mirlink.sources.tcga import COHORTS, Tcga
 
 LEAST_LIST, TOP = 15, 3
 WEIGHTS = {
@@ -89,6 +90,28 @@ def cancers(data):
         }
 
 
+def cohorts(data):
+    """Where the cancer of a whole table from TCGA stands. No setting was chosen on these."""
+    mirnas = np.array(data.sources.mirnas.all)
+    found = data.sources.get(Tcga).statistics(mirnas.tolist())
+    truths = [next(one for one in cohort.diseases if one in data.diseases) for cohort in COHORTS]
+    names = sorted(set(truths))
+    print(f"{len(COHORTS)} cohorts of {len(names)} cancers")
+    sizes = papers_with_subtypes(data).sum(axis=0)[[data.diseases.index(one) for one in names]]
+    ranks = {"popularity": [place_of(names.index(truth), -sizes) for truth in truths]}
+    for place, truth in enumerate(truths):
+        columns = {"mirna": mirnas, "logFC": found.change[:, place], "FDR": found.fdr[:, place]}
+        table = pd.DataFrame(columns)[found.detected[:, place]]
+        for test in ("matched", "ranked", "hypergeometric"):
+            result = mirlink.enrich(table, test=test, data=data)
+            p_values = dict(zip(result["disease"], result["p_value"], strict=True))
+            own = np.array([p_values.get(name, 1) for name in names])
+            ranks.setdefault(test, []).append(place_of(names.index(truth), own))
+    for method, own in ranks.items():
+        first, top = (sum(rank <= most for rank in own) for most in (1, TOP))
+        yield {"method": method, "first": int(first), "in the top three": int(top)}
+
+
 def errors(data, n_lists=200):
     """Lists that lean to well-studied miRNAs but to no disease, so every finding is false."""
     rng, names = np.random.default_rng(0), np.array(data.mirnas)[data.is_candidate]
@@ -107,6 +130,6 @@ def errors(data, n_lists=200):
 
 
 if __name__ == "__main__":
-    for part in (cancers, errors):
+    for part in (cancers, cohorts, errors):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             print(Result(Result.columns_of(list(part(mirlink.load_data())))), end="\n\n")

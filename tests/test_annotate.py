@@ -165,6 +165,10 @@ def test_platforms(real, text, numbers):
     ] == numbers
 
 
+def test_the_release_of_mirgenedb_is_named(real):
+    assert "MirGeneDB 2.0" in on_real_data("Hsa-Let-7-P1a_5p")["mirlink_note"][0]
+
+
 def test_orthologues_only_when_asked(real):
     result = on_real_data("mmu-miR-21a-5p\nmmu-miR-145a-5p", orthologues=True)
     assert result["mirlink_mirna"] == ["hsa-mir-21", "hsa-mir-145"]

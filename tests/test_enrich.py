@@ -190,6 +190,13 @@ def test_every_typed_name_is_used_or_listed(mini, cli):
     assert "unknown and left out: U6" in told
 
 
+def test_among_leaves_out_rows_without_reads(mini):
+    counts = Upload("counts", b"miRNA_ID\tread_count\nhsa-mir-21\t0\nhsa-mir-155\t9000\n")
+    result = mirlink.predict("glioma", among=counts, include_known=True, model="popularity")
+    assert result["mirna"] == ["hsa-mir-155"]
+    assert any("no reads" in note and "hsa-mir-21" in note for note in result.notes)
+
+
 def test_unchanged_rows_point_to_no_disease(real):
     hits = [f"miR-{name},2.5,0.001" for name in "1 133a 208a 208b 499a".split()]
     rest = [f"miR-{name},0.01,0.99" for name in "371a 372 373 302a 302b 302c 302d 367".split()]

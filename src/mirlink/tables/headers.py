@@ -2,10 +2,6 @@
 
 import re
 
-from mirlink.tables.kinds import as_number
-
-__all__ = ["HEADERS", "KNOWN_HEADERS", "as_number", "header_key"]
-
 # Headers by meaning, best first, without case, spaces or punctuation.
 HEADERS = {
     "mirna": "mirna mir microrna mirnas mirs micrornas mirnaid mirid mirnaname mirname micrornaname"
