@@ -1,6 +1,6 @@
 """Time every feature through Python, the command line and the web API, with peak memory.
 
-    python benchmarks/speed.py [usual] [large] [models]
+    python benchmarks/speed.py [usual] [v4] [large] [models] [inverse]
 
 It needs the real data and the gnn and test extras, starts from an empty cache, and runs on Linux.
 """
@@ -14,16 +14,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from unittest import mock
 
 import httpx
 import numpy as np
 import pandas as pd
+from stand_ins import write_large_table, write_mirror_with_v4
 
 import mirlink
-from mirlink.loading.example import simulate
+from mirlink.models.ensemble import patterns
+from mirlink.models.ensemble.model import Ensemble
 from mirlink.results.result import Result
 from mirlink.sources.mirbase import Mirbase
 
@@ -84,7 +86,7 @@ def server(data):
         )
         try:
             with httpx.Client(base_url=address, trust_env=False, timeout=120) as client:
-                yield client, process.pid
+                yield client
         finally:
             process.terminate()
 
@@ -97,19 +99,12 @@ def web_call(client, command, arguments):
     return client.post(f"/api/{command}", data=form, files=files).raise_for_status()
 
 
-def crowd(client, diseases, n_clients=50, n_requests=1000):
-    """Any reply but 200 stops the benchmark."""
-    queries = [{"disease": diseases[index % len(diseases)]} for index in range(n_requests)]
-    with ThreadPoolExecutor(n_clients) as pool:
-        seconds = timed(lambda: list(pool.map(lambda q: web_call(client, "predict", q), queries)))
-    return {"job": f"{n_clients} clients, per request", "web_ms": 1000 * seconds / n_requests}
-
-
 def write_lists(mirnas, n_rows):
     rng = np.random.default_rng(0)
     names = rng.choice(mirnas, n_rows)
-    columns = ("baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj")
-    pd.DataFrame(rng.normal(size=(n_rows, 6)), names, columns).to_csv("table.csv")
+    chance = rng.random(n_rows) ** 4
+    table = {"baseMean": rng.lognormal(4, 2, n_rows), "log2FoldChange": rng.normal(size=n_rows)}
+    pd.DataFrame(table | {"pvalue": chance / 2, "padj": chance}, names).to_csv("table.csv")
     Path("hits.txt").write_text("\n".join(names[: n_rows // 50]))
 
 
@@ -143,28 +138,27 @@ def questions(data, mirna, disease, n_rows, more=()):
     real = [
         product.name for locus in sources.get(Mirbase).loci.values() for product in locus.products
     ]
-    write_lists(real if data == "hmdd" else predictor.data.mirnas, n_rows)
+    write_lists(real if data == "literature" else predictor.data.mirnas, n_rows)
     Path("own.csv").write_text(f'mirna,disease\n{mirna},"{disease}"\n')
     yield {
         "job": f"resolve, {n_rows:,} names",
         "python_ms": milliseconds(lambda: mirlink.resolve("mirna", file="table.csv")),
         **command_line("resolve", "mirna", "--file=table.csv"),
     }
-    with server(data) as (client, pid):
+    with server(data) as client:
         for job in [*features(data, mirna, disease, n_rows), *more]:
             yield through_each_interface(predictor, data, client, *job)
         suggest = milliseconds(lambda: web_call(client, "suggest", {"q": disease[:4]}))
         yield {"job": "suggest", "web_ms": suggest}
-        row = crowd(client, predictor.data.diseases)
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-        yield row | {"peak_mb": int(peak[1]) / 1024}
 
 
 def through_each_interface(predictor, data, client, label, command, named, options, on_web):
     loaded = {"data": predictor.data} if command in ("enrich", "evaluate") else {"model": predictor}
     twin = getattr(mirlink, command)
+    first = timed(lambda: twin(**named, **options | loaded))  # some jobs cache what they need
     row = {
         "job": label,
+        "first_s": first,
         "python_ms": milliseconds(lambda: twin(**named, **options | loaded)),
         **command_line(command, *named.values(), *flags(options | {"data": data})),
     }
@@ -177,47 +171,50 @@ def usual():
     yield {"job": "--help", **command_line("--help")}
     more = [
         ("predict, unseen disease", "predict", {"disease": "Scurvy"}, {}, True),
+        ("explain, unseen disease", "explain", {"mirna": "miR-21", "disease": "Scurvy"}, {}, True),
+        ("shortlist, a cancer", "shortlist", {"disease": "liver cancer"}, {}, True),
+        ("shortlist, another disease", "shortlist", {"disease": "asthma"}, {}, True),
+        ("shortlist, unseen disease", "shortlist", {"disease": "Scurvy"}, {}, True),
         ("predict --sequence", "predict", {}, {"sequence": "UAGCUUAUCAGACUGAUGUUGC"}, False),
     ]
-    yield from questions("hmdd", "miR-106b", "lung cancer", 2_500, more)
+    yield from questions("literature", "miR-576", "lung cancer", 2_500, more)
+
+
+def v4():
+    write_mirror_with_v4("with-v4")
+    with mock.patch.dict(os.environ, MIRLINK_MIRROR="with-v4", MIRLINK_CACHE="v4-cache"):
+        yield {"job": "first predict", **command_line("predict", "lung cancer", once=True)}
+        yield {"job": "predict", **command_line("predict", "lung cancer")}
+        print(mirlink.load_data())
 
 
 def large():
-    """4,000 x 4,000 with about 140,000 pairs: nine times HMDD's pairs, nineteen times its cells."""
-    data = simulate(4000, 4000, density=0.0073)
-    evidence = data.evidence
-    table = {
-        "mirna": np.take(data.mirnas, evidence.mirna),
-        "disease": np.take(data.diseases, evidence.disease),
-        **{name: getattr(evidence, name) for name in ("pmid", "category", "causal")},
-    }
-    pd.DataFrame(table).to_csv("large.csv", index=False)
-    print(data)
+    print(data := write_large_table("large.csv"))
     yield from questions("large.csv", data.mirnas[0], data.diseases[0], 25_000)
 
 
 def models():
-    """One fold on all cores. `fit_s` is fitting and scoring every pair; the rest is start-up."""
+    """`fit_s` is fitting and scoring every pair; the rest is start-up."""
     command_line("evaluate", "--data=bench-853x591", "--holdout", "--set=steps=1", once=True)
     yield {
         "job": "evaluate popularity, bench-853x591, five folds",
         **command_line("evaluate", "--model=popularity", "--data=bench-853x591"),
     }
-    for model, data, protocol in (
-        ("ensemble", "bench-853x591", "leak-free"),
-        ("hgtmda", "bench-853x591", "leak-free"),
-        ("hgtmda", "bench-853x591", "published"),
-        ("mkfgcnii", "bench-495x383", "leak-free"),
-        ("mkfgcnii", "bench-495x383", "published"),
-    ):
-        options = {"model": model, "data": data, "protocol": protocol, "format": "json"}
-        row = command_line("evaluate", "--holdout", *flags(options), once=True)
-        seconds = json.loads(Path("printed.txt").read_text())["results"][0]["seconds"]
-        yield {"job": f"{model}, {data}, {protocol}", **row, "fit_s": seconds}
-    grid = ("--model=mkfgcnii", "--data=bench-495x383", "--grid=layers=2,4")
-    yield {"job": "tune, two trials", **command_line("tune", *grid, once=True)}
-    quick = command_line("reproduce", "mkfgcnii", "--quick", once=True)
-    yield {"job": "reproduce mkfgcnii --quick", **quick}
+    row = command_line("evaluate", "--holdout", "--data=bench-853x591", "--format=json", once=True)
+    seconds = json.loads(Path("printed.txt").read_text())["results"][0]["seconds"]
+    yield {"job": "ensemble, one fold of bench-853x591", **row, "fit_s": seconds}
+    command_line("train", "--data=hmdd-3.2", "--out=model.mirlink", once=True)
+    workbook = command_line("predict", "--all", "--data=hmdd-3.2", "--out=all.xlsx", once=True)
+    yield {"job": "predict --all to xlsx, hmdd-3.2", **workbook}
+
+
+def inverse():
+    """What inverting by blocks saves the ensemble, against NumPy's own inverse."""
+    data = mirlink.load_data()
+    Ensemble().fit(data)
+    for name, function in (("by blocks", patterns._inverse), ("NumPy", np.linalg.inv)):
+        with mock.patch.object(patterns, "_inverse", function):
+            yield {"inverse": name, "fit_s": timed(lambda: Ensemble().fit(data))}
 
 
 def product_rates(size=2048):
@@ -231,7 +228,7 @@ def product_rates(size=2048):
         yield f"{name} {2 * size**3 / seconds / 1e9:.0f}"
 
 
-PARTS = {part.__name__: part for part in (usual, large, models)}
+PARTS = {part.__name__: part for part in (usual, v4, large, models, inverse)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -99,6 +99,22 @@ def test_among_accounts_for_every_name(mini):
     assert [note.split(": ")[-1] for note in result.notes[-2:]] == ["mir-29.", "typo."]
 
 
+def test_among_leaves_out_rows_without_reads_and_says_so(mini):
+    Path("counts.tsv").write_text("miRNA\tS1\tS2\nmiR-222-3p\t0\t0\nmiR-221-3p\t40\t0\n")
+    result = mirlink.predict("lung cancer", among="counts.tsv")
+    assert result["mirna"] == ["hsa-mir-221"]
+    assert "miR-222-3p" in " ".join(result.notes)
+
+
+def test_among_reads_mouse_names_only_on_request(real):
+    names = ["mmu-miR-21a-5p", "hsa-miR-155-5p"]
+    plain, mapped = (
+        mirlink.predict("glioma", among=names, include_known=True, orthologues=switch)["mirna"]
+        for switch in (False, True)
+    )
+    assert (plain, sorted(mapped)) == (["hsa-mir-155"], ["hsa-mir-155", "hsa-mir-21"])
+
+
 @pytest.mark.parametrize("model", ["ensemble", "popularity"])
 def test_added_pairs_count_for_that_run_only(mini, model):
     before = list(mirlink.predict("lung cancer", model=model))

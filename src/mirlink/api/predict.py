@@ -11,10 +11,13 @@ from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.ranking import Ranker
 from mirlink.api.options import check_rows_fit, check_table_target, delivered, public
 from mirlink.api.predictors import ModelOptions, data_of, inputs_of, open_predictor
+from mirlink.data.lookup import Labels
 from mirlink.errors import DataUnavailableError, InputError
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike, check_target
 from mirlink.tables.experiment import read_detected
+from mirlink.tables.mirnas import NameList
+from mirlink.tables.options import Choice
 from mirlink.tables.upload import TableSource
 
 if TYPE_CHECKING:
@@ -32,6 +35,9 @@ def predict(
     include_known: bool = False,
     sort: str = "score",
     among: "TableSource | None" = None,
+    column: Choice = None,
+    sheet: Choice = None,
+    orthologues: bool = False,
     out: PathLike | None = None,
     **options: Unpack[ModelOptions],
 ) -> Result:
@@ -57,6 +63,12 @@ def predict(
         "score", or "specificity" to put first what the model ranks far above popularity.
     among
         A list or table of the only miRNAs to rank. Rows with no reads are left out.
+    column
+        The column of names in `among`, by header or number, if it is not found by itself.
+    sheet
+        The sheet of `among`, if it is a workbook. Default: the first with miRNAs.
+    orthologues
+        Read mouse and rat names in `among` as their human orthologues.
     out
         A file to write the table to, in the format of its extension.
 
@@ -86,7 +98,7 @@ def predict(
         )
     check_table_target(out, among, *inputs_of(options))
     sequences = None if sequence is None else _named_sequence(mirnas, sequence)
-    detected, read = (None, []) if among is None else read_detected(among)
+    detected = None if among is None else read_detected(among, column, sheet)
     if all and out is not None and detected is None:
         data = data_of(options)
         check_rows_fit(out, int(data.is_candidate.sum()) * data.shape[1])
@@ -94,7 +106,7 @@ def predict(
     return delivered(
         _by_mirna(ranker, mirnas, sequences)
         if mirnas
-        else _by_disease(ranker, diseases, detected, read),
+        else _by_disease(ranker, diseases, detected, orthologues),
         out,
     )
 
@@ -197,24 +209,22 @@ def demo(*, mirror: PathLike | None = None, out: PathLike | None = None) -> Resu
 
 
 def _by_disease(
-    ranker: Ranker, diseases: Sequence[str], detected: Sequence[str] | None, read: Sequence[str]
+    ranker: Ranker, diseases: Sequence[str], detected: NameList | None, orthologues: bool
 ) -> Result:
-    predictor = ranker.predictor.including(detected or (), diseases)
-    data, notes, among = predictor.data, list(read), None
-    columns = list(
-        dict.fromkeys(column for name in diseases for column in predictor.diseases.require(name))
-    )
-    notes += scope_notes(data, [], columns)
+    predictor = ranker.predictor.including(diseases=diseases)
+    columns = [*dict.fromkeys(one for name in diseases for one in predictor.diseases.require(name))]
+    notes, among = scope_notes(predictor.data, [], columns), None
     if detected is not None:
-        among = predictor.mirnas.marks(detected)
-        notes += (unplaced := unplaced_notes("`among`", detected, predictor.mirnas, "left out"))
+        lacking = Labels.mirnas(predictor.data, orthologues=orthologues).missing(detected.names)
+        predictor = predictor.including(lacking)
+        labels = Labels.mirnas(predictor.data, orthologues=orthologues)
+        among = labels.marks(detected.names)
+        read = [*detected.notes, *unplaced_notes("`among`", detected.names, labels, "left out")]
         if not among.any():
-            raise InputError(
-                " ".join(["No name of `among` is a miRNA that can be ranked.", *unplaced])
-            )
-    return replace(ranker, predictor=predictor, among=among).mirnas_for(
-        columns or range(data.shape[1]), notes
-    )
+            raise InputError(" ".join(["No name of `among` is a miRNA that can be ranked.", *read]))
+        notes += read
+    ranker = replace(ranker, predictor=predictor, among=among)
+    return ranker.mirnas_for(columns or range(predictor.data.shape[1]), notes)
 
 
 def _by_mirna(ranker: Ranker, mirnas: Sequence[str], sequences: dict[str, str] | None) -> Result:

@@ -212,10 +212,12 @@ class Evaluation(Result):
         return {model: Bootstrap(self.split, own) for model, own in self.outcomes.items()}
 
     def _chosen(self, metrics: str | Sequence[str]) -> list[str]:
-        offered = [one for one in self.columns if f"{one}_sd" in self.columns and one != "seconds"]
+        available = [
+            one for one in self.columns if f"{one}_sd" in self.columns and one != "seconds"
+        ]
         chosen = [metrics] if isinstance(metrics, str) else list(metrics)
         for metric in chosen:
-            require_choice("metric", metric, offered)
+            require_choice("metric", metric, available)
         return chosen or list(self.main_metrics)
 
     def _figures(self, metric: str) -> dict[str, float]:

@@ -72,7 +72,7 @@ def assemble(
 def mark_unseen(data: Dataset) -> Dataset:
     """A label with no pair at all is there to be ranked, not known to be rare."""
     blank = replace(data, unseen_rows=(), unseen_columns=())
-    return blank.with_unseen(data.degrees[0] == 0, data.degrees[1] == 0)
+    return blank.with_unseen(data.degrees.mirna == 0, data.degrees.disease == 0)
 
 
 def _labels(given: Sequence[str], names: Names, key: Callable[[str], str]) -> dict[str, str]:

@@ -24,6 +24,8 @@ class Section:
     """A sentence that tells a biologist how to read it."""
     form: Literal["rows", "chips", "bars", "papers"] = "rows"
     """How the page draws the findings. Bars show their values."""
+    place: int = 0
+    """Among the sources' sections, lower ones come first."""
 
 
 @dataclass(frozen=True)

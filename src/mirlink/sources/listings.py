@@ -15,7 +15,10 @@ Listings: TypeAlias = dict[str, list[str]]
 """For each disease, the miRNAs that a database lists for it or for a subtype."""
 
 DATABASES = Section(
-    "database", "Other databases", "The model did not learn from these, so they are a check on it."
+    "database",
+    "Other databases",
+    "The model did not learn from these, so they are a check on it.",
+    place=9,
 )
 
 

@@ -31,7 +31,8 @@ def explain_pair(predictor: Predictor, mirna: str, disease: str) -> Explanation:
         found += support(predictor, row, column)
     sources = data.sources.afresh()
     if sources:
-        found += _of_sources(sources, names, predictor) if data.is_candidate[row] else ()
+        said = _of_sources(sources, names, predictor) if data.is_candidate[row] else ()
+        found += sorted(said, key=lambda one: one[0].place)
         found += literature.search(names.mirna, names.disease)
     head = {
         "item": f"{pair['mirna']}; {pair['disease']}",

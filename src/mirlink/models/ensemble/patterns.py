@@ -35,7 +35,11 @@ def ridge_weights(profiles: Sparse, gram: Floats, labels: Ints) -> Floats:
 
 
 def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, by blocks. NumPy's own works in float64, five times slower."""
+    """Of a positive definite matrix, by blocks.
+
+    NumPy's own works in float64, five times slower. SciPy's brings a second math library, which
+    would be loaded too late to obey a limit on threads.
+    """
     if len(matrix) <= 96:
         return np.linalg.inv(matrix)
     half = len(matrix) // 2
