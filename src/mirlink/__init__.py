@@ -10,7 +10,7 @@ Each command of `mirlink` has a function here with the same arguments:
 import importlib
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from mirlink.analysis.predictor import Predictor as Predictor

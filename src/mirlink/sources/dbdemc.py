@@ -13,6 +13,7 @@ PROFILES = Section(
     "Profiling studies that found it changed",
     "From dbDEMC, for any arm. A study lists up to hundreds of miRNAs, so this does not make a "
     "pair known.",
+    place=-2,
 )
 # Where its name leads to no heading, or to the wrong one. The last is doubtful, and left out.
 _MEANINGS = {

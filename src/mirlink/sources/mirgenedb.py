@@ -12,6 +12,7 @@ ACCEPTANCE = Section(
     "Is it a true miRNA?",
     "MirGeneDB accepts under a third of miRBase's loci. Reads from the others may be fragments "
     "of other RNAs.",
+    place=1,
 )
 
 

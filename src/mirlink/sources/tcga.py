@@ -23,6 +23,7 @@ COHORT_RESULT = Section(
     "Change in patients (log2 of tumour over normal)",
     "TCGA counts the reads of a precursor, so the result speaks for the main arm. "
     "Changed means twofold or more, at an FDR under 0.05.",
+    place=-3,
 )
 
 

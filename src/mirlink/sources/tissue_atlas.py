@@ -33,6 +33,7 @@ ARMS = Section(
     "Mature arms",
     "Each arm's share of the miRNA's reads in healthy tissues. An assay measures one arm.",
     "bars",
+    place=-4,
 )
 
 
@@ -59,6 +60,7 @@ class TissueAtlas(Atlas):
         "Median reads per million in miRNATissueAtlas2: the highest organs, and this disease's. "
         "Under 1 RPM, an assay is likely to fail.",
         "bars",
+        place=-1,
     )
 
     def arms(self, mirna: str) -> list[Arm]:
