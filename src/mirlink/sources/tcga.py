@@ -108,7 +108,9 @@ class Tcga(Source):
                 yield Finding(COHORT_RESULT, title, detail="not measured")
                 continue
             at, (n_tumours, n_normals) = (0, place), self.samples[place]
-            verdict = ("up" if own.change[at] > 0 else "down") if own.changed[at] else "not changed"
+            verdict = "under twofold" if abs(own.change[at]) < 1 else "not significant"
+            if own.changed[at]:
+                verdict = "up" if own.change[at] > 0 else "down"
             detail = (
                 f"{verdict}; FDR {own.fdr[at]:.2g}; {2 ** own.tumour[at] - 1:,.1f} RPM in "
                 f"{n_tumours} tumours, {2 ** own.normal[at] - 1:,.1f} in {n_normals} normal samples"
