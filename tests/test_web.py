@@ -1,65 +1,48 @@
-import os
-import shutil
+"""The web API and the server. tests/test_web_pages.py and test_web_list.py use a browser."""
+
+import asyncio
+import csv
+import io
+import mimetypes
+import re
+import signal
 import socket
+import subprocess
+import sys
 import threading
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import httpx
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
 
 import mirlink
-from mirlink.web.app import PAGES, create_app
+from miniature_site import running
+from mirlink.analysis.predictor import Predictor
+from mirlink.tables.options import TableOptions
+from mirlink.web import workers
+from mirlink.web.app import STATIC
+from mirlink.web.search import Search
 
-ATTACK = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def site(mini):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(create_app(mirlink.train()), log_level="error"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server.should_exit = True
-        thread.join()
+pytest_plugins = ["miniature_site"]
 
 
 @pytest.fixture
 def client(site):
-    with httpx.Client(base_url=site, trust_env=False, timeout=30) as opened:
+    with httpx.Client(base_url=site, trust_env=False, timeout=60) as opened:
         yield opened
-
-
-@pytest.fixture
-def page(site):
-    if not (program := os.environ.get("CHROMIUM") or shutil.which("chromium")):
-        pytest.skip("needs a browser: install chromium, or set CHROMIUM")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        opened, faults = browser.new_page(base_url=site), []
-        opened.on("pageerror", faults.append)
-        opened.on("dialog", faults.append)
-        opened.on(
-            "request",
-            lambda request: request.url.startswith((site, "blob:")) or faults.append(request.url),
-        )
-        yield opened
-        browser.close()
-    assert faults == []
 
 
 def test_the_api_gives_what_python_gives(client):
+    def rows(path, **query):
+        return client.get(f"/api/{path}", params=query).json()["results"]
+
     for query in ({"disease": "lung cancer"}, {"mirna": "mir-21"}, {"disease": "retinoblastoma"}):
-        assert client.get("/api/predict", params=query).json()["results"] == list(
-            mirlink.predict(**query)
-        )
+        assert rows("predict", **query) == list(mirlink.predict(**query))
     query = {"mirna": "mir-222", "disease": "NSCLC"}
-    assert client.get("/api/explain", params=query).json()["results"] == list(
-        mirlink.explain(**query)
-    )
+    assert rows("explain", **query) == list(mirlink.explain(**query))
+    query = {"disease": "heart failure", "tissue": "lung", "top": 3}
+    assert rows("shortlist", **query) == list(mirlink.shortlist(**query))
     files = {"file": b"miR-21\nmiR-155\n"}
     assert client.post("/api/enrich", files=files).json()["results"] == list(
         mirlink.enrich(["miR-21", "miR-155"])
@@ -67,7 +50,7 @@ def test_the_api_gives_what_python_gives(client):
     reply = client.post("/api/annotate?format=csv", files=files, data={"disease": "glioma"})
     assert (reply.text.count("\n"), reply.headers["content-disposition"]) == (
         3,
-        'attachment; filename="annotated.csv"',
+        'attachment; filename="Glioma-annotated.csv"',
     )
 
 
@@ -85,75 +68,157 @@ def test_suggestions(client, text, first, exact):
     assert (best["name"], best["exact"]) == (first, exact)
 
 
-def test_refusals(client):
-    assert "Glioma" in client.get("/api/predict?disease=Gliomma").json()["error"]
-    assert client.get("/api/predict?disease=glioma&top=x").status_code == 422
-    assert client.get("/api/about", headers={"Host": "elsewhere.example"}).status_code == 400
-    assert client.post("/api/enrich", files={"file": b"a" * 5_000_001}).status_code == 413
-    assert client.post("/api/enrich", content=iter([b"a"])).status_code == 411
+def test_a_slip_is_not_taken_for_the_start_of_another_name(real):
+    search = Search(mirlink.train(model="popularity"))
+    for text, meant in {
+        "diabetis": "Diabetes Mellitus",
+        "chrons disease": "Crohn Disease",
+        "covid19": "COVID-19",
+        "breast canc": "Breast Neoplasms",
+        "alzh": "Alzheimer Disease",
+    }.items():
+        assert search.suggest(text)[0]["name"] == meant
+
+
+@pytest.mark.parametrize(
+    ("status", "method", "path", "more", "words"),
+    [
+        (400, "GET", "/api/predict?disease=Gliomma", {}, "Glioma"),
+        (400, "GET", "/api/predict", {}, "`disease`"),
+        (400, "GET", "/api/arms?mirna=mir-0", {}, "mir-0"),
+        (422, "GET", "/api/predict?disease=glioma&top=x", {}, "`top`"),
+        (400, "GET", "/api/about", {"headers": {"Host": "elsewhere.example"}}, "`allow_host`"),
+        (404, "GET", "/api/nothing", {}, "/api/nothing"),
+        (405, "GET", "/api/enrich", {}, "GET"),
+        (413, "POST", "/api/enrich", {"files": {"file": b"a" * 5_000_001}}, "5 MB"),
+        (411, "POST", "/api/enrich", {"content": iter([b"a"])}, "Content-Length"),
+        (422, "POST", "/api/enrich", {"data": {"test": "matched"}}, "`file`"),
+        (400, "POST", "/api/page/ranking?disease=glioma", {"data": {"rows": "0,0"}}, "`rows`"),
+        (400, "POST", "/api/page/ranking?disease=glioma", {"data": {"rows": "-1"}}, "`rows`"),
+    ],
+)
+def test_a_refusal_is_an_error_that_names_no_flag(client, status, method, path, more, words):
+    reply = client.request(method, path, **more)
+    assert (reply.status_code, list(reply.json())) == (status, ["error"])
+    assert words in reply.text
+    assert "--" not in reply.text
+
+
+def test_a_column_is_a_name_first_unless_asked_for_by_position(client):
+    def column(**form):
+        table = b"name,1\nmiR-21,miR-155\nmiR-210,miR-192\n"
+        reply = client.post("/api/preview", files={"file": table}, data={"column": "1", **form})
+        return reply.json()["understood"]["column"]
+
+    assert (column(), column(by_position=True)) == (2, 1)
+
+
+def test_chosen_rows_keep_the_users_cells(client):
+    files = {"file": b"miRNA,code\nmiR-21,007\nmiR-155,1e3\nmiR-210,x\n"}
+    form = {"disease": "glioma", "rows": "1,0"}
+    reply = client.post("/api/annotate?format=csv", files=files, data=form)
+    cells = [row[:2] for row in csv.reader(io.StringIO(reply.text))]
+    assert cells == [["miRNA", "code"], ["miR-155", "1e3"], ["miR-21", "007"]]
+
+
+def test_the_home_page_counts_as_the_methods_do(client):
+    about = client.get("/api/about").json()
+    assert "{pairs:,} associations between {mirnas:,} miRNAs".format(**about) in about["methods"]
+
+
+def test_scripts_keep_their_type_where_the_system_calls_them_text(client, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("main.js")[0] == "text/plain"
+    assert client.get("/static/main.js").headers["content-type"].startswith("text/javascript")
+
+
+def test_every_parameter_and_column_has_its_words(client):
+    terms = tomllib.loads((STATIC.parent / "terms.toml").read_text("utf-8"))
+    schema = client.get("/api/openapi.json").json()
+    names = {
+        one["name"]
+        for methods in schema["paths"].values()
+        for operation in methods.values()
+        for one in operation.get("parameters", ())
+    }
+    for form in ("AnnotateForm", "EnrichForm"):
+        names |= set(schema["components"]["schemas"][form]["properties"])
+    assert set(TableOptions.__annotations__) <= names <= set(terms["options"])
+    for table, result in (
+        ("shortlist", mirlink.shortlist("lung cancer")),
+        ("enrich", mirlink.enrich(["miR-21", "miR-155"])),
+    ):
+        keys = {terms["columns"][name].get("key", name) for name in terms["tables"][table]}
+        assert keys <= set(result.columns)
 
 
 def test_fifty_clients_at_once(client):
     with ThreadPoolExecutor(50) as pool:
-        replies = list(pool.map(client.get, ["/api/explain?mirna=mir-9001&disease=glioma"] * 50))
+        replies = list(pool.map(client.get, ["/api/predict?mirna=mir-9001"] * 50))
     assert {(reply.status_code, reply.text) for reply in replies} == {(200, replies[0].text)}
 
 
-def test_from_search_to_explanation_by_keyboard(page):
-    page.goto("/")
-    expect(page.get_by_role("combobox")).to_be_focused()
-    page.keyboard.type("lung can")
-    expect(page.get_by_role("option").first).to_contain_text("Lung Neoplasms")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("Lung Neoplasms")
-    best = mirlink.predict("lung cancer")["mirna"][0]
-    expect(page.locator("tbody tr").first).to_contain_text(best)
-    page.get_by_role("link", name=f"Explain {best}", exact=True).press("Enter")
-    expect(page.get_by_role("heading", name="What the score rests on")).to_be_visible()
-    expect(page.locator(".network .focus")).to_have_count(2)
+def test_unseen_names_are_scored_one_at_a_time_and_hold_up_nothing_else(mini, monkeypatch):
+    including, entered = Predictor.including, []
+    started, release = threading.Semaphore(0), threading.Semaphore(0)
+
+    def held(self, mirnas=(), diseases=(), **more):
+        if self.mirnas.missing(mirnas) or self.diseases.missing(diseases):
+            entered.append((mirnas, diseases))
+            started.release()
+            assert release.acquire(timeout=60)
+        return including(self, mirnas, diseases, **more)
+
+    predictor = mirlink.train()
+    monkeypatch.setattr(Predictor, "including", held)
+    with (
+        running(predictor) as site,
+        httpx.Client(base_url=site, trust_env=False, timeout=60) as client,
+        ThreadPoolExecutor(2) as pool,
+    ):
+        queries = ("disease=retinoblastoma", "mirna=mir-9002")
+        slow = [pool.submit(client.get, f"/api/predict?{query}") for query in queries]
+        assert started.acquire(timeout=60)
+        for quick in ("suggest?q=lung", "predict?disease=glioma"):
+            assert client.get(f"/api/{quick}").status_code == 200
+        assert len(entered) == 1
+        release.release(2)
+        assert [reply.result().status_code for reply in slow] == [200, 200]
 
 
-def test_a_sorted_filtered_table_can_be_shared_and_downloaded(page):
-    page.goto("/disease?name=lung+cancer")
-    page.get_by_label("Filter the rows").fill("mir-22")
-    for _ in range(2):
-        page.get_by_role("button", name="miRNA").click()
-    page.goto(page.url)
-    expect(page.locator("tbody td:nth-child(2)")).to_have_text(["hsa-mir-222", "hsa-mir-221"])
-    with page.expect_download() as download:
-        page.get_by_role("link", name="CSV").click()
-    assert Path(download.value.path()).read_text().startswith("mirna,disease,score")
+def test_a_full_queue_refuses_at_once(monkeypatch):
+    monkeypatch.setattr(workers, "MOST_WAITING", 2)
+
+    async def crowd():
+        queue = workers.Queue()
+        jobs = (queue.run(lambda: "done") for _ in range(3))
+        return [*await asyncio.gather(*jobs, return_exceptions=True), await queue.run(lambda: "on")]
+
+    first, second, refused, later = asyncio.run(crowd())
+    assert (first, second, type(refused), later) == ("done", "done", workers.BusyError, "on")
 
 
-def test_a_pasted_list_and_an_upload_stay_text(page):
-    page.goto("/list")
-    page.get_by_label("Paste them").fill(f"miR-21\n{ATTACK}")
-    page.locator("#disease").fill("lung cancer")
-    expect(page.get_by_role("option").first).to_be_visible()
-    page.keyboard.press("Escape")  # closes the suggestions, and keeps the text
-    page.get_by_role("button", name="Annotate").click()
-    expect(page.locator("tbody td:first-child")).to_have_text(["miR-21", ATTACK])
-    with page.expect_download() as download:
-        page.get_by_role("button", name="XLSX", exact=True).click()
-    assert Path(download.value.path()).read_bytes().startswith(b"PK")
-    page.locator("#file").set_input_files(
-        {"name": "a.txt", "mimeType": "text/plain", "buffer": b"mir-21\nmir-155"}
-    )
-    page.get_by_role("button", name="Enrich").click()
-    expect(page.get_by_role("button", name="FDR")).to_be_visible()
-    page.goto(f"/disease?name={ATTACK}")
-    expect(page.get_by_role("alert")).to_contain_text(ATTACK)
-
-
-def test_every_page_fits_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    queries = {
-        "/disease": "?name=glioma",
-        "/mirna": "?name=mir-21",
-        "/pair": "?mirna=mir-210&disease=glioma",
-    }
-    for path in PAGES:
-        page.goto(path + queries.get(path, ""))
-        expect(page.locator("h1")).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_one_ctrl_c_stops_the_server_during_a_stalled_upload():
+    command = "mirlink serve --port=0 --data=example --model=popularity".split()
+    with subprocess.Popen(
+        [sys.executable, "-m", *command],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        try:
+            port = next(
+                found[1] for line in server.stderr if (found := re.search(r"1:(\d+)", line))
+            )
+            with socket.create_connection(("127.0.0.1", int(port)), timeout=30) as stalled:
+                stalled.sendall(
+                    b"POST /api/enrich HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999\r\n"
+                    b"Content-Type: multipart/form-data; boundary=b\r\nExpect: 100-continue\r\n\r\n"
+                )
+                assert b"100 Continue" in stalled.recv(100)  # so the server waits for the body
+                server.send_signal(signal.SIGINT)
+                assert server.communicate(timeout=15)[1].strip() == "Interrupted."
+        finally:
+            server.kill()

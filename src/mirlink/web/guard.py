@@ -1,12 +1,15 @@
 """What every request passes first: the Host check and the size limit."""
 
+from asyncio import CancelledError
 from collections.abc import Collection
+from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_UPLOAD_BYTES = 5_000_000
+TOO_LARGE = f"Uploads are limited to {MAX_UPLOAD_BYTES // 10**6} MB. Use the command line for more."
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 _SAFE_HEADERS = {
@@ -30,16 +33,16 @@ class Guard:
 
         refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
         app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
-        await app(scope, receive, send_safely)
+        with suppress(CancelledError):  # the server is stopping, which is no fault to log
+            await app(scope, receive, send_safely)
 
     def _refusal(self, headers: Headers) -> tuple[int, str] | None:
         host = headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         if (name if port.isdigit() else host) not in self._hosts:
-            return 400, "This server does not answer to that name. Start it with --allow-host NAME."
+            return 400, "This server does not answer to that name. Start it with `allow_host`."
         if "transfer-encoding" in headers:
             return 411, "An upload must state its Content-Length."
         if int(headers.get("content-length", 0)) > MAX_UPLOAD_BYTES:
-            megabytes = MAX_UPLOAD_BYTES // 10**6
-            return 413, f"Uploads are limited to {megabytes} MB. Use the command line for more."
+            return 413, TOO_LARGE
         return None

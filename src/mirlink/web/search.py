@@ -1,13 +1,18 @@
 """Suggestions for the search box: by the starts of words, over every name for a label."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, TypeAlias
 
 from mirlink.analysis.predictor import Predictor
 from mirlink.data.lookup import Labels
 from mirlink.names.disease import disease_key
 
 MOST_SUGGESTIONS = 8
+
+Entry: TypeAlias = tuple[str, str]
+"""A kind, and a label."""
 
 
 class Search:
@@ -37,41 +42,67 @@ class Search:
         ordered = sorted(
             spellings, key=lambda entry: (-self._links.get(entry, 0), len(entry[1]), entry)
         )
-        self._index = [(entry, "\n".join(spellings[entry])) for entry in ordered]
+        self._index = [(entry, " \n".join([*spellings[entry], ""])) for entry in ordered]
 
     def suggest(self, text: str, kind: str | None = None) -> list[dict[str, Any]]:
-        """What the text means, then the best studied of what it begins, or else near names."""
-        sides = {name: labels for name, labels in self._sides.items() if kind in (None, name)}
-        found = [(name, label) for name in sides for label in self._labels(name, text)]
-        exact = found[:1] if len(found) == 1 else []
-        starts = [f" {word}" for word in disease_key(text).split()]
-        longest = max(starts, key=len, default="\0")
-        for entry, spellings in self._index:
-            if (
-                longest in spellings
-                and entry[0] in sides
-                and any(all(start in one for start in starts) for one in spellings.split("\n"))
-            ):
-                found.append(entry)
-                if len(found) > 2 * MOST_SUGGESTIONS:
-                    break
-        if starts and not found:
-            found = [
-                (name, label)
-                for name, labels in sides.items()
-                for near in labels.suggest(text)
-                for label in self._labels(name, near)
-            ]
-        entries = list(dict.fromkeys(found))[:MOST_SUGGESTIONS]
+        """What the text means, then the best studied of what it begins or is near to."""
+        meant, begun, near = self._find(text, [kind] if kind else [*self._sides], MOST_SUGGESTIONS)
+        entries = list(dict.fromkeys([*meant, *near[:1], *begun, *near]))[:MOST_SUGGESTIONS]
         return [
             {
                 "kind": entry[0],
                 "name": entry[1],
                 "known": self._links.get(entry, 0),
-                "exact": entry in exact,
+                "exact": [entry] == meant,
             }
             for entry in entries
         ]
+
+    def matches(self, text: str, kind: str) -> dict[str, list[str]]:
+        """For a table's filter: all that the text means or begins, and apart from it the near."""
+        meant, begun, near = self._find(text, [kind], None)
+        names, guesses = ([*meant, *begun], near) if meant or not near else ([], [*near, *begun])
+        return {"names": [name for _, name in names], "near": [name for _, name in guesses]}
+
+    def label(self, mirna: str = "", disease: str = "") -> str:
+        """The data's name for the one that is given, or else the vocabulary's."""
+        labels, text = self._sides["mirna" if mirna else "disease"], mirna or disease
+        found = labels.find(text)
+        return labels.labels[found[0]] if len(found) == 1 else labels.resolve(text).name or text
+
+    def best_studied(self, kind: str, count: int) -> list[str]:
+        return [name for (own, name), _ in self._index if own == kind][:count]
+
+    def _find(
+        self, text: str, kinds: list[str], most: int | None
+    ) -> tuple[list[Entry], list[Entry], list[Entry]]:
+        """What the text means, what it begins, and what it may be a slip for."""
+        meant = [(kind, label) for kind in kinds for label in self._labels(kind, text)]
+        starts = [f" {word}" for word in disease_key(text).split()]
+        if not starts:
+            return meant, [], []
+        begun = list(islice(self._having(starts, kinds), most))
+        # While a name is typed, its words are whole but for the last, which is as it was typed.
+        *whole, last = re.findall(r"[^\W_]+", text.casefold()) or [""]
+        typed = [*(f" {word} " for word in disease_key(" ".join(whole)).split()), f" {last}"]
+        if meant or any(self._having(typed, kinds)):
+            return meant, begun, []
+        near = [
+            (kind, label)
+            for kind in kinds
+            for name in self._sides[kind].suggest(text)
+            for label in self._labels(kind, name)
+        ]
+        return meant, begun, near
+
+    def _having(self, parts: list[str], kinds: list[str]) -> Iterator[Entry]:
+        """The entries of which one spelling has all these parts."""
+        longest = max(parts, key=len)
+        for entry, spellings in self._index:
+            if longest in spellings and entry[0] in kinds:
+                own = (one for one in spellings.split("\n") if longest in one)
+                if any(all(part in one for part in parts) for one in own):
+                    yield entry
 
     def _labels(self, kind: str, text: str) -> list[str]:
         labels: Labels = self._sides[kind]

@@ -1,16 +1,23 @@
 """`serve`: run the explorer."""
 
+import gc
 import logging
 import os
 import socket
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Unpack
 
-import numpy as np
 import uvicorn
 
+from mirlink.analysis.predictor import Predictor
+from mirlink.api.options import public
+from mirlink.api.predict import explain
 from mirlink.api.predictors import ModelOptions, open_predictor
-from mirlink.errors import InputError
+from mirlink.api.shortlist import shortlist
+from mirlink.api.trust import trust
+from mirlink.errors import InputError, MirlinkError
 from mirlink.models.threads import limited_threads
 from mirlink.web.app import create_app
 from mirlink.web.guard import LOOPBACK
@@ -18,6 +25,7 @@ from mirlink.web.guard import LOOPBACK
 log = logging.getLogger(__name__)
 
 
+@public
 def serve(
     *,
     host: str = "127.0.0.1",
@@ -25,27 +33,94 @@ def serve(
     allow_host: Sequence[str] = (),
     **options: Unpack[ModelOptions],
 ) -> None:
-    """Serve until interrupted. `allow_host` lists further names that browsers may use for it."""
+    """Run the web explorer and its JSON API until interrupted.
+
+    Parameters
+    ----------
+    host
+        The address to listen on. The default serves this machine alone. There is no login, so
+        any other opens the explorer to all who can reach that address.
+    port
+        The port to listen on. 0 takes any free one.
+    allow_host
+        Further names that browsers may use for the server. A request to any other is refused.
+
+    Returns
+    -------
+    None
+        The address is logged once the server is ready.
+
+    Examples
+    --------
+    >>> import mirlink
+    >>> mirlink.serve(port=8080, data="example")  # doctest: +SKIP
+    """
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    if not 0 <= port <= 65535:
+        raise InputError(f"`port` is {port}; it must be from 0 to 65535.")
     try:
         listener = socket.create_server((host, port), family=family, backlog=512)
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
         raise InputError(
-            f"Cannot listen on {shown}:{port} ({reason}). Try another --port or --host."
+            f"Cannot listen on {shown}:{port} ({reason}). Try another `port` or `host`."
         ) from error
     with listener:
         # Accepted connections inherit this. Without it, each reply waits 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         predictor = open_predictor(options)
-        app = create_app(predictor, (*LOOPBACK, shown, *allow_host))
-        if predictor.takes_unseen:
-            # Builds the features now, so that the first visitor need not wait.
-            predictor.restored().score_block(np.arange(1), np.arange(1))
+        names = [allow_host] if isinstance(allow_host, str) else allow_host
+        app = create_app(predictor, (*LOOPBACK, shown, *names))
+        warm_up(predictor)
         for note in predictor.data.notes:
             log.info(note)
         log.warning(
             "mirlink is at http://%s:%d (Ctrl-C stops it)", shown, listener.getsockname()[1]
         )
-        with limited_threads(1):
-            uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        with limited_threads(1), _quick_turns():
+            _Server(uvicorn.Config(app, log_level="warning", lifespan="off")).run([listener])
+
+
+def warm_up(predictor: Predictor) -> None:
+    """Do now what the first visitor would wait for. What fails here is told to those who ask."""
+    data = predictor.data
+    mirna = data.mirnas[(data.degrees.mirna * data.is_candidate).argmax()]
+    disease = data.diseases[data.degrees.disease.argmax()]
+    steps = [
+        lambda: (predictor.mirnas.suggest("mmu-mir-0"), predictor.diseases.suggest("no name")),
+        lambda: [
+            predictor.parts and predictor.parts(name)
+            for name in (predictor.restored().later_parts if predictor.parts else ())
+        ],
+        lambda: data.sources and predictor.including(data.sources.mirnas.all),
+        lambda: explain(mirna, disease, model=predictor),
+        lambda: shortlist("Neoplasms", model=predictor),
+        lambda: trust(model=predictor),
+    ]
+    for step in steps:
+        with suppress(MirlinkError):
+            step()
+
+
+@contextmanager
+def _quick_turns() -> Iterator[None]:
+    """Keep the event loop, which answers suggestions, from waiting on the threads at work."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(0.0005)
+    gc.collect()
+    gc.freeze()  # or every full collection walks the vocabularies, and stops all threads
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(interval)
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Stop at once. No request changes anything, so none is worth waiting for."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        for request in self.server_state.tasks:
+            request.cancel()
+        await super().shutdown(sockets)

@@ -1,44 +1,40 @@
 // Draws the page that the address names.
-import { api, card, count, el, facts, failure, heading, link, url } from "./dom.js";
+import { docsPage } from "./docs.js";
+import { el, facts, heading, put } from "./dom.js";
 import { listPage } from "./list.js";
+import { parameters, restoreScroll } from "./memory.js";
 import { pairPage } from "./pair.js";
 import { rankingPage } from "./ranking.js";
 import { searchBox } from "./search.js";
+import { api, url } from "./server.js";
 import { trustPage } from "./trust.js";
+import { count, link } from "./values.js";
+import { about, failure, loadWords } from "./words.js";
 
 const search = searchBox({
   id: "query",
   label: "Search for a disease or a miRNA",
-  choose: ({ kind, name }) => location.assign(url(`/${kind}`, { name })),
+  choose: ({ kind, name }, typed) => location.assign(url(`/${kind}`, { name, typed })),
 });
 
-function homePage(about) {
-  const examples = (kind) => el("p", { class: "chips" }, about.examples[kind].map((name) => link(kind, name)));
+const chips = (entries) => el("p", { class: "chips" }, entries.map(({ kind, name }) => link(kind, name)));
+
+function homePage() {
+  const examples = (kind) => chips(about.examples[kind].map((name) => ({ kind, name })));
   return el("div", { class: "home" },
     el("h1", {}, "Which miRNAs should you test?"),
-    el("p", { class: "lead" }, "Candidates for any disease, ranked, with the known links and the papers behind each."),
+    el("p", { class: "lead" }, "Candidates for any disease, ranked, with the papers and measurements behind each."),
     search, examples("disease"), examples("mirna"),
     facts([["Known pairs", count(about.pairs)], ["miRNAs", count(about.mirnas)], ["Diseases", count(about.diseases)]]));
 }
 
-async function docsPage() {
-  const { paths, components } = await api("openapi.json");
-  const field = (name, schema, required, place) => el("li", {}, el("code", {}, name),
-    el("span", { class: "quiet" }, [place, required && "required", (schema.enum ?? schema.anyOf?.[0].enum)?.join(" | "),
-      ![undefined, ""].includes(schema.default) && `default ${schema.default}`].filter(Boolean).join(" · ")));
-  const operations = Object.entries(paths).flatMap(([path, methods]) => Object.entries(methods).map(([method, operation]) => {
-    const form = components.schemas[operation.requestBody?.content["multipart/form-data"].schema.$ref.split("/").pop()];
-    return card(el("code", {}, `${method.toUpperCase()} ${path}`), el("p", {}, operation.description),
-      el("ul", { class: "rows" },
-        Object.entries(form?.properties ?? {}).map(([name, schema]) => field(name, schema, form.required.includes(name), "form")),
-        (operation.parameters ?? []).map((one) => field(one.name, one.schema, one.required, "query"))));
-  }));
-  return [
-    heading("API", "The JSON API", el("p", { class: "lead" },
-      "Tables come as ", el("code", {}, "{results, notes, provenance}"), ", refusals as ", el("code", {}, "{error}"),
-      ". The same in ", el("a", { href: "/api/openapi.json" }, "OpenAPI"), ".")),
-    el("div", { class: "columns" }, operations),
-  ];
+const missingPage = () => heading("Not found", "There is no such page",
+  el("p", { class: "lead" }, "Search above, or go to the ", el("a", { href: "/" }, "home page"), "."));
+
+async function failurePage(error) {
+  const q = parameters.get("name");
+  const near = q ? await api("suggest", { q }).catch(() => null) : null;
+  return [heading("Sorry", "This page cannot be shown"), failure(error), near && chips(near.results)];
 }
 
 const PAGES = {
@@ -48,18 +44,17 @@ const PAGES = {
 
 const page = document.getElementById("page");
 if (location.pathname !== "/") document.getElementById("search").append(search);
+document.querySelector(`nav a[href="${CSS.escape(location.pathname)}"]`)?.setAttribute("aria-current", "page");
 try {
-  const about = await api("about");
-  const { version, data, model } = about.provenance;
-  document.getElementById("footer").append(
-    el("p", {}, `mirlink ${version} · ${data} · ${model}`, data.includes("hmdd") && [
-      " · Data from ", el("a", { href: "https://www.cuilab.cn/hmdd" }, "HMDD"),
-      ", miRBase, MeSH (NLM), ", el("a", { href: "https://ctdbase.org/" }, "CTD"), ", miRTarBase, DisGeNET and HumanNet"]),
-    ...about.notes.map((note) => el("p", {}, note)));
-  if (data === "example") page.before(el("p", { class: "notice banner" }, about.notes[0]));
-  page.append(el("div", {}, await PAGES[location.pathname](about)));
+  await loadWords();
+  if (about.provenance.data === "example") page.before(el("p", { class: "banner" }, about.notes[0]));
+  put(page, await (PAGES[location.pathname] ?? missingPage)());
 } catch (error) {
-  page.append(failure(error));
+  put(page, await failurePage(error));
 }
-page.setAttribute("aria-busy", "false");
 if (location.pathname === "/") search.firstChild.focus();
+// Cards find their places in the next frame, and the page has its full height in the one after.
+requestAnimationFrame(() => requestAnimationFrame(() => {
+  restoreScroll();
+  page.setAttribute("aria-busy", "false");
+}));

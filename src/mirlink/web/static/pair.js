@@ -1,100 +1,86 @@
-// The page of one pair: its papers, or what its score rests on.
-import { api, badge, card, el, facts, figure, heading, link, notices, pairUrl, parameters, percent, signed, svg } from "./dom.js";
+// The page of one pair. Each card is a section that the server names, drawn by its form.
+import { growing, network } from "./charts.js";
+import { badge, card, el, facts, heading, quiet } from "./dom.js";
+import { inAddress, parameters } from "./memory.js";
+import { api } from "./server.js";
+import { used } from "./table.js";
+import { counted, drawn, level, link, pairUrl, signed, track } from "./values.js";
+import { columnsOf, credit, glossary, notices, terms } from "./words.js";
 
-const PAPERS = {
-  paper: "Papers on this pair",
-  subtype_paper: "Papers on a subtype of the disease",
-  stem_paper: "Papers that name only the miRNA's family",
-};
+const FIRST_PAPERS = 4;
+const NETWORK_LINKS = 6;
 
-export async function pairPage(about) {
-  const query = { mirna: parameters.get("mirna") ?? "", disease: parameters.get("disease") ?? "" };
-  const { results, notes, pair } = await api("explain", query);
-  const section = (name) => results.filter((row) => row.section === name);
-  const shown = (name, title, draw) => section(name).length > 0 && card(title, draw(section(name)));
-  const [mirnas, diseases] = [section("related_mirna"), section("related_disease")];
+export async function pairPage() {
+  const [mirna, disease, arm] = ["mirna", "disease", "arm"].map((name) => parameters.get(name));
+  const explain = (name) => api("explain", { mirna: name, disease });
+  // An arm that several miRNAs share, such as miR-517-5p, does not say which is meant.
+  const { results, notes, pair, sections, provenance } = await (arm ? explain(arm).catch(() => explain(mirna)) : explain(mirna));
+  credit(provenance);
+  const { first, within, links } = terms.sections;
+  const rowsOf = (name) => results.filter((row) => row.section === name);
+  const place = ({ name }) => (first.includes(name) ? first.indexOf(name) : first.length);
+  const ordered = sections.toSorted((a, b) => place(a) - place(b));
+  const content = (section) => [
+    quiet(section.help), FORMS[section.form](rowsOf(section.name), section, pair),
+    sections.filter(({ name }) => within[name] === section.name).map((inner) => [el("h3", {}, inner.title), content(inner)])];
+  const cards = (chosen) => ordered.filter((section) => chosen(section) && !within[section.name])
+    .map((section) => card(section.title, content(section)));
+  const [mirnas, diseases] = ["mirna", "disease"].map((kind) =>
+    rowsOf(Object.keys(links).find((name) => links[name] === kind && rowsOf(name)[0]?.value)).slice(0, NETWORK_LINKS));
+  const columns = used(columnsOf("pair"), [pair]);
   return [
     heading("Pair", [link("mirna", pair.mirna), " and ", link("disease", pair.disease)]),
-    notices(notes, about),
-    facts([
-      ["Status", badge(pair.status)],
-      ["Hit rate", pair.hit_rate && percent(pair.hit_rate)],
-      ["Score", figure(pair.score)],
-      ["Specificity", signed(pair.specificity)],
-      ["Papers", pair.papers || null],
-      ["Reported direction", pair.reported_direction],
-      ["Likely evidence", pair.likely_class],
-      ["Likely direction", pair.likely_direction],
-      ["Causal, if linked", pair.causal_probability && percent(pair.causal_probability)],
-    ]),
-    el("div", { class: "columns" },
-      shown("contribution", "What the score rests on", contributions),
-      mirnas.length + diseases.length > 0 && card("Known links around the pair", network(pair, mirnas, diseases)),
-      shown("related_mirna", "Related miRNAs known for this disease", (rows) => links(rows, (row) => pairUrl(row.item, pair.disease))),
-      shown("related_disease", "Related diseases where this miRNA is known", (rows) => links(rows, (row) => pairUrl(pair.mirna, row.item))),
-      shown("shared_gene", "Targets that are genes of this disease", genes),
-      shown("database", "Other databases", databases)),
-    Object.entries(PAPERS).map(([name, title]) => shown(name, title, papers)),
+    facts(columns.map((column) => [column.title, drawn(column, pair[column.key])])),
+    glossary(columns, { statuses: [pair.status] }),
+    notices(notes),
+    cards(({ form }) => form === "papers"),
+    packed([
+      ...cards(({ form, name }) => form !== "papers" && first.includes(name)),
+      ...(mirnas.length + diseases.length ? [card("Known links around the pair", network(pair, mirnas, diseases))] : []),
+      ...cards(({ form, name }) => form !== "papers" && !first.includes(name))]),
   ];
+}
+
+// Cards of unequal height, each in the first free place of a fine grid, so that no gaps are left.
+function packed(cards) {
+  const sizes = new ResizeObserver((entries) => entries.forEach(({ target }) => fit(target)));
+  const fit = (node) => { node.style.gridRowEnd = `span ${Math.ceil(node.offsetHeight / 4) + 4}`; };
+  cards.forEach((node) => sizes.observe(node));
+  return el("div", { class: "columns packed" }, cards);
 }
 
 function cited(row) {
   const pmids = row.pmids ? row.pmids.split(" ") : [];
-  return pmids.length > 0 && el("a", { href: row.url, class: "cited" }, pmids.length > 1 ? `${pmids.length} papers` : `PMID ${pmids[0]}`);
+  return pmids.length > 0 && el("a", { href: row.url, class: "cited" }, pmids.length > 1 ? counted(pmids.length, "paper") : `PMID ${pmids[0]}`);
 }
 
-function contributions(rows) {
-  const low = Math.min(0, ...rows.map((row) => row.value));
-  const span = Math.max(0, ...rows.map((row) => row.value)) - low || 1;
-  const share = (value) => `${(100 * value) / span}%`;
-  return [
-    el("p", { class: "quiet" }, "Log-odds, against an average pair."),
-    rows.map((row) => el("div", { class: "contribution" },
-      el("span", {}, row.item),
-      el("b", {}, signed(row.value)),
-      el("span", { class: "track" }, el("span", {
-        class: row.value < 0 ? "against" : "",
-        css: { marginLeft: share(Math.min(row.value, 0) - low), width: share(Math.abs(row.value)) },
-      })))),
-  ];
+function item(row, section, pair) {
+  const kind = terms.sections.links[section.name];
+  const href = kind ? pairUrl({ mirna: pair.mirna, disease: pair.disease, [kind]: row.item }) : !row.pmids && row.url;
+  return el("span", {}, href ? el("a", { href }, row.item) : row.item, row.detail && el("small", {}, ` · ${row.detail}`));
 }
 
-function network(pair, mirnas, diseases) {
-  const [left, right, gap, most] = [125, 290, 42, 6];
-  const y = (index) => 26 + gap * index;
-  const strongest = Math.max(...[...mirnas, ...diseases].map((row) => row.value));
-  const width = (row) => 1 + (4 * row.value) / strongest;
-  const node = (kind, name, index) => svg("g", { class: `${kind} ${index ? "" : "focus"}` },
-    svg("title", {}, name),
-    svg("circle", { cx: kind === "mirna" ? left : right, cy: y(index), r: index ? 7 : 11 }),
-    svg("text", { x: kind === "mirna" ? left - 16 : right + 16, y: y(index) + 4 }, name.length > 28 ? `${name.slice(0, 27)}…` : name));
-  const edge = (from, to, attributes) => svg("line", { x1: left, y1: y(from), x2: right, y2: y(to), ...attributes });
-  const [near, alike] = [mirnas.slice(0, most), diseases.slice(0, most)];
-  return [
-    svg("svg", { class: "network", viewBox: `0 0 520 ${y(Math.max(near.length, alike.length)) + 20}`, role: "img", "aria-label": "The pair and the known links around it" },
-      near.map((row, index) => edge(index + 1, 0, { "stroke-width": width(row) })),
-      alike.map((row, index) => edge(0, index + 1, { "stroke-width": width(row) })),
-      edge(0, 0, { class: pair.status === "known" ? "asked" : "asked dashed" }),
-      [pair.mirna, ...near.map((row) => row.item)].map((name, index) => node("mirna", name, index)),
-      [pair.disease, ...alike.map((row) => row.item)].map((name, index) => node("disease", name, index))),
-    el("p", { class: "quiet" }, "Solid lines are known links; thicker ones count for more."),
-  ];
-}
+const FORMS = {
+  rows: (rows, section, pair) => el("ul", { class: "rows" }, rows.map((row) => el("li", {},
+    item(row, section, pair),
+    row.value != null && !(section.name in terms.sections.links) && el("b", {}, signed(row.value)),
+    cited(row)))),
 
-const links = (rows, address) => el("ul", { class: "rows" }, rows.map((row) =>
-  el("li", {}, el("span", {}, el("a", { href: address(row) }, row.item), el("small", {}, row.detail)), cited(row))));
+  chips: (rows) => el("p", { class: "chips" }, rows.map((row) => el("a", { href: row.url }, row.item))),
 
-const genes = (rows) => el("p", { class: "chips" }, rows.map((row) =>
-  el("a", { href: row.url, title: `PMID ${row.pmids}` }, row.item)));
+  bars(rows, section, pair) {
+    const values = rows.map((row) => row.value ?? 0);
+    const [low, high] = [Math.min(0, ...values), Math.max(1, ...values)];
+    const text = low < 0 ? signed : high < 10 ? (value) => value.toFixed(2) : level;
+    return rows.map((row) => el("div", { class: "bar" }, item(row, section, pair), row.value != null && [
+      el("b", {}, text(row.value)),
+      track(Math.abs(row.value) / (high - low), row.value < 0 && "against", (Math.min(row.value, 0) - low) / (high - low))]));
+  },
 
-const databases = (rows) => [
-  el("ul", { class: "rows" }, rows.map((row) =>
-    el("li", {}, row.item, el("span", { class: row.detail === "listed" ? "badge known" : "quiet" }, row.detail)))),
-  el("p", { class: "quiet" }, "The model does not see these."),
-];
-
-const papers = (rows) => el("ul", { class: "papers" }, rows.map((row) =>
-  el("li", {}, cited(row),
-    el("small", {}, [row.item, row.category.replaceAll("_", " ")].filter(Boolean).join(" · ")),
+  papers: (rows, section) => growing(el("ul", { class: "papers" }), rows, (row) => el("li", {},
+    row.title && el("p", { class: "title" }, el("a", { href: row.url }, row.title)),
+    cited(row),
+    el("small", {}, [row.item, row.category?.replaceAll("_", " "), row.sources].filter(Boolean).join(" · ")),
     row.causal && badge("causal"),
-    el("p", {}, row.detail))));
+    row.detail && el("p", {}, row.detail)), FIRST_PAPERS, inAddress, section.name),
+};

@@ -1,8 +1,11 @@
 // A text box with suggestions, worked by mouse or by arrow keys, Enter and Escape.
-import { api, el } from "./dom.js";
+import { el, put } from "./dom.js";
+import { api } from "./server.js";
 
+// `choose` gets the suggestion and, if the server had a remark on it, the text that was typed.
 export function searchBox({ id, label, kind, choose }) {
   let options = [];
+  let remark = "";
   let active = -1;
   let pending = Promise.resolve();
   const list = el("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, hidden: true });
@@ -11,28 +14,28 @@ export function searchBox({ id, label, kind, choose }) {
     autocomplete: "off", spellcheck: "false", "aria-autocomplete": "list",
     "aria-controls": list.id, "aria-expanded": "false",
     oninput: () => { pending = suggest(); },
+    onclick: () => { if (list.hidden) pending = suggest(); },
     onblur: () => show([]),
     onkeydown: navigate,
   });
 
   async function suggest() {
     const q = input.value.trim();
-    const found = q ? await api("suggest", kind ? { q, kind } : { q }).catch(() => null) : null;
-    if (q === input.value.trim() && document.activeElement === input) {
-      show(found?.results ?? [], found?.results.length === 0);
-    }
+    if (!q) return show([]);
+    const { results, note } = await api("suggest", { q, kind }).catch((error) => ({ results: [], note: error.message }));
+    if (q === input.value.trim() && document.activeElement === input) show(results, note || (results.length ? "" : "No such name"));
   }
 
-  function show(results, nothingFound = false) {
-    options = results;
-    list.replaceChildren(...options.map((option, index) =>
-      el("li", {
+  function show(results, note = "") {
+    [options, remark] = [results, note];
+    put(list,
+      options.map((option, index) => el("li", {
         id: `${id}-${index}`, role: "option",
         onmousedown: (event) => { event.preventDefault(); pick(option); },
       },
       el("span", {}, option.name),
-      el("small", {}, `${option.kind === "mirna" ? "miRNA" : "disease"} · ${option.known || "no"} known`))));
-    if (nothingFound) list.append(el("li", { class: "empty" }, "No such name"));
+      el("small", {}, `${option.kind === "mirna" ? "miRNA" : "disease"} · ${option.known || "no"} known`))),
+      note && el("li", { class: "remark", role: "presentation" }, note));
     list.hidden = !list.children.length;
     input.setAttribute("aria-expanded", !list.hidden);
     highlight(options.findIndex((option) => option.exact));
@@ -40,25 +43,27 @@ export function searchBox({ id, label, kind, choose }) {
 
   function highlight(index) {
     active = index;
-    [...list.children].forEach((item, place) => item.setAttribute("aria-selected", place === active));
+    options.forEach((_, place) => list.children[place].setAttribute("aria-selected", place === active));
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `${id}-${active}`);
   }
 
   function pick(option) {
+    const typed = remark && option === options[0] ? input.value.trim() : null;
     input.value = option.name;
     show([]);
-    choose?.(option);
+    choose(option, typed);
   }
 
   async function navigate(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape" && !list.hidden) {
+    if (event.key === "Escape") {
       event.preventDefault();  // the browser would clear the text too
       show([]);
     }
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
     await pending;
+    if (list.hidden) await (pending = suggest());
     if (!options.length) return;
     // Enter takes only what is highlighted, so a near name is never taken unseen.
     if (!step && active >= 0) pick(options[active]);

@@ -1,0 +1,147 @@
+"""What only the pages ask for. It is no part of the documented API, and changes with them."""
+
+import re
+import tomllib
+from dataclasses import asdict, replace
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+
+from mirlink import choices
+from mirlink.analysis.pairs import scope_notes
+from mirlink.analysis.predictor import Predictor
+from mirlink.analysis.ranking import Ranker
+from mirlink.api.trust import trust
+from mirlink.assays.proof import prove
+from mirlink.names.organs import ANY_TISSUE
+from mirlink.names.resolution import MAX_NAME_LENGTH
+from mirlink.results.result import Result
+from mirlink.sources.catalogue import Entry, entries, entries_with
+from mirlink.sources.tissues import tissues
+from mirlink.web import uploads
+from mirlink.web.guard import MAX_UPLOAD_BYTES, TOO_LARGE
+from mirlink.web.parameters import Format, Kind, Name
+from mirlink.web.questions import require_one
+from mirlink.web.replies import respond
+from mirlink.web.search import Search
+from mirlink.web.workers import MOST_WAITING, Workers
+
+
+def routes(workers: Workers, search: Search) -> APIRouter:
+    router, terms = APIRouter(), _terms(workers.predictor)
+
+    @router.get("/terms")
+    async def page_terms() -> dict[str, Any]:
+        return terms
+
+    @router.api_route("/ranking", methods=["GET", "POST"])
+    async def ranking(
+        mirna: Name = "",
+        disease: Name = "",
+        typed: Name = "",
+        format: Format = "json",
+        rows: Annotated[str, Form()] = "",
+    ) -> Response:
+        require_one(mirna, disease)
+
+        def job(model: Predictor) -> Response:
+            label = search.label(mirna, disease)
+            result = _ranking(model, mirna, disease, typed)
+            return respond(result, format, f"{label} ranking", rows, label=label)
+
+        return await workers.ask(job, mirna, disease)
+
+    @router.get("/matches")
+    async def matches(q: Name, kind: Kind) -> dict[str, Any]:
+        return search.matches(q, kind)
+
+    @router.get("/trust")
+    async def trust_figures() -> dict[str, Any]:
+        return await workers.ask(lambda model: _trust(model, terms["trust"]))
+
+    return router
+
+
+def _terms(predictor: Predictor) -> dict[str, Any]:
+    """The words of terms.toml, with the choices, credits and limits that the library states."""
+    terms = tomllib.loads(Path(__file__).with_name("terms.toml").read_text("utf-8"))
+    for name, values in (
+        ("test", choices.TESTS),
+        ("direction", choices.DIRECTIONS),
+        ("tissue", (*tissues(predictor.data.sources), ANY_TISSUE)),
+    ):
+        terms["options"][name]["choices"] = values
+    limits = {
+        "An upload, with all its files": f"{MAX_UPLOAD_BYTES / 1e6:g} MB",
+        "A file, unpacked": f"{uploads.MAX_UNPACKED_BYTES / 1e6:g} MB",
+        "A table": f"{uploads.MAX_ROWS:,} rows and {uploads.MAX_CELLS:,} cells",
+        "A name": f"{MAX_NAME_LENGTH} characters",
+        "Requests that wait in one queue": f"{MOST_WAITING}",
+    }
+    read = entries_with(predictor.provenance["sha256"])
+    return terms | {
+        "limits": limits,
+        "upload": {"bytes": MAX_UPLOAD_BYTES, "refusal": TOO_LARGE},
+        "credits": [_credit(entry, entry in read) for entry in entries().values()],
+        # Such a model has no page for a name that its data lacks.
+        "only_names": None
+        if predictor.takes_unseen
+        else [*predictor.data.mirnas, *predictor.data.diseases],
+    }
+
+
+def _credit(entry: Entry, is_read: bool) -> dict[str, Any]:
+    """A source is linked where its terms ask for that."""
+    address = re.search(r"https?://[^\s)]+", entry.terms)
+    return {
+        "title": entry.title,
+        "citation": entry.citation,
+        "url": address and address[0],
+        "paths": entry.paths,
+        "is_read": is_read,
+    }
+
+
+def _ranking(predictor: Predictor, mirna: str, disease: str, typed: str) -> Result:
+    """Every pair of a miRNA or a disease. Only the new ones have a rank."""
+    ranker, data = Ranker(predictor, None, include_known=True), predictor.data
+    if mirna:
+        rows = predictor.mirnas.require_any(mirna)
+        notes = [predictor.mirnas.remark(typed or mirna), *scope_notes(data, rows, [])]
+        if not data.is_candidate[rows].any():
+            notes.insert(1, "This name is never ranked. These are the papers that use it.")
+        result = ranker.diseases_for(rows, list(filter(None, notes)))
+    else:
+        columns = predictor.diseases.require(disease)
+        result = ranker.mirnas_for(columns, scope_notes(data, [], columns))
+    ranks, counter = [], count(1)
+    for overall, status in zip(result["rank"], result["status"], strict=True):
+        if overall == 1:  # one name can stand for several labels, each with its own ranking
+            counter = count(1)
+        ranks.append(next(counter) if status == "new" else None)
+    first = {"rank": ranks}
+    return replace(result, columns={**first, **result.columns, **first})
+
+
+def _trust(predictor: Predictor, words: dict[str, Any]) -> dict[str, Any]:
+    found = trust(model=predictor)
+    test = found.back_test
+    ours, baseline = (asdict(one) | dict(one.kinds) for one in (test.model, test.popularity))
+    first, last = test.years
+    return {
+        "summary": test.summary(),
+        "years": f"{first} to {last}",
+        "bands": {name: getattr(test, name) for name in ("disease_bands", "bands")},
+        "figures": [
+            figure | {"model": ours[name], "baseline": baseline[name]}
+            for name, figure in words["figures"].items()
+            if name in ours
+        ],
+        "advice": test.specificity_advice(),
+        "shortlist": found.shortlist
+        and {"summary": prove(predictor.data).summary, "rows": list(found.shortlist)},
+        "provenance": found.provenance,
+    }

@@ -1,0 +1,142 @@
+"""The API's questions about diseases, miRNAs and the model."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+import mirlink.api.predict
+import mirlink.api.shortlist
+import mirlink.api.trust
+from mirlink.analysis.predictor import Predictor
+from mirlink.choices import SORTS
+from mirlink.errors import InputError
+from mirlink.results.provenance import provenance
+from mirlink.sources.tissue_atlas import TissueAtlas
+from mirlink.sources.tissues import levels, tissues
+from mirlink.web.parameters import Format, Kind, Name, ShortlistFormat, Sort
+from mirlink.web.replies import respond
+from mirlink.web.search import Search
+from mirlink.web.workers import Workers
+
+
+def routes(workers: Workers, search: Search) -> APIRouter:
+    router, predictor = APIRouter(), workers.predictor
+    facts = _about(predictor, search)
+
+    @router.get("/predict")
+    async def predict(
+        disease: Name = "",
+        mirna: Name = "",
+        top: int = 20,
+        include_known: bool = False,
+        sort: Sort = SORTS[0],
+        format: Format = "json",
+    ) -> Response:
+        """Ranked miRNAs for a disease, or diseases for a miRNA."""
+        require_one(mirna, disease)
+
+        def job(model: Predictor) -> Response:
+            result = mirlink.api.predict.predict(
+                disease or (),
+                mirna=mirna or (),
+                top=top,
+                include_known=include_known,
+                sort=sort,
+                model=model,
+            )
+            return respond(result, format, f"{search.label(mirna, disease)} predictions")
+
+        return await workers.ask(job, mirna, disease)
+
+    @router.get("/shortlist")
+    async def shortlist(
+        disease: Name,
+        tissue: Name = "",
+        top: int = 10,
+        controls: int = 0,
+        include_known: bool = False,
+        format: ShortlistFormat = "json",
+    ) -> Response:
+        """Mature miRNAs to assay for a disease: unreported, and expressed in the tissue."""
+
+        def job() -> Response:
+            result = mirlink.api.shortlist.shortlist(
+                disease,
+                tissue=tissue or None,
+                top=top,
+                controls=controls,
+                include_known=include_known,
+                model=predictor,
+            )
+            name = f"{search.label(disease=disease)} shortlist {result.provenance['tissue']}"
+            return respond(result, format, name)
+
+        return await workers.queue_for(disease=disease).run(job)
+
+    @router.get("/explain")
+    async def explain(mirna: Name, disease: Name, format: Format = "json") -> Response:
+        """A pair's papers, measurements and what its score rests on, a row for each finding."""
+
+        def job(model: Predictor) -> Response:
+            result = mirlink.api.predict.explain(mirna, disease, model=model)
+            return respond(result, format, f"{result.pair['mirna']} {result.pair['disease']}")
+
+        return await workers.ask(job, mirna, disease)
+
+    @router.get("/arms")
+    async def arms(mirna: Name) -> dict[str, Any]:
+        """A miRNA's mature arms, the main one first, with their levels in healthy tissues."""
+        return await workers.queue_for().run(lambda: _arms(predictor, mirna))
+
+    @router.get("/trust")
+    async def trust(format: Format = "json") -> Response:
+        """The back-test: by rank, the share of new pairs that were reported later."""
+        return await workers.ask(
+            lambda model: respond(mirlink.api.trust.trust(model=model), format, "back-test")
+        )
+
+    @router.get("/suggest")
+    async def suggest(q: Name, kind: Kind | None = None) -> dict[str, Any]:
+        """Diseases and miRNAs that a text means, begins or is near to."""
+        note = "" if kind == "disease" else predictor.mirnas.remark(q)
+        return {"results": search.suggest(q, kind), "note": note}
+
+    @router.get("/about")
+    async def about() -> dict[str, Any]:
+        """The data and the model behind this server, with a methods paragraph."""
+        return facts
+
+    return router
+
+
+def require_one(mirna: str, disease: str) -> None:
+    if bool(disease) == bool(mirna):
+        raise InputError("Give either `disease` or `mirna`.")
+
+
+def _about(predictor: Predictor, search: Search) -> dict[str, Any]:
+    data = predictor.data
+    return {
+        "mirnas": int(data.is_candidate.sum()),
+        "diseases": data.shape[1],
+        "pairs": len(data.known_pairs),
+        "examples": {kind: search.best_studied(kind, 6) for kind in ("mirna", "disease")},
+        "tissues": list(tissues(data.sources)),
+        "notes": data.notes,
+        "methods": mirlink.api.trust.methods(model=predictor),
+        "provenance": predictor.provenance,
+    }
+
+
+def _arms(predictor: Predictor, mirna: str) -> dict[str, Any]:
+    sources, meaning = predictor.data.sources.afresh(), predictor.mirnas.resolve(mirna)
+    if not meaning.name:
+        predictor.mirnas.require_any(mirna)
+    rows = [
+        arm._asdict()
+        | {"is_minor": arm.is_minor, "is_named": arm.name == meaning.mature}
+        | {"levels": {name: round(rpm, 2) for name, rpm in levels(sources, arm.name).items()}}
+        for arm in sources.get(TissueAtlas).arms(meaning.name)
+    ]
+    return {"results": rows, "provenance": provenance(predictor.data.name, sources.checksums())}

@@ -1,0 +1,54 @@
+// The answers on the page "Your list": an annotated table, and an enrichment.
+import { barChart, legend, volcano } from "./charts.js";
+import { card, quiet } from "./dom.js";
+import { dataTable } from "./table.js";
+import { drawn, figure, link } from "./values.js";
+import { columnsOf, notices, terms } from "./words.js";
+
+const PREFIX = "mirlink_";
+const MOST_OWN_COLUMNS = 40;
+const CHARTED_DISEASES = 10;
+const USUAL_FDR = 0.05;
+
+// What was said of how the table was read stands in the preview already.
+const laterNotes = ({ notes, understood }) => notices(notes, understood.notes);
+
+export async function annotated(result, view) {
+  const { results: rows, columns: keys, understood, provenance: { disease } } = result;
+  const own = keys.filter((key) => !key.startsWith(PREFIX)).map((key) => ({ key, title: key }));
+  const names = own.splice(understood.column - 1, 1);
+  const pairOf = (row) => ({ mirna: row.mirlink_mirna, mature: row.mirlink_mature, disease });
+  const points = rows.filter((row) => row.mirlink_mirna && row.mirlink_log2fc != null && row.mirlink_adjusted_p != null).map((row) => ({
+    ...pairOf(row), status: row.mirlink_status, change: row.mirlink_log2fc, p: row.mirlink_adjusted_p, isSignificant: row.mirlink_significant,
+  }));
+  return [
+    laterNotes(result),
+    points.length > 0 && card(`Your changes, by what is known for ${disease}`, volcano(points, understood.max_fdr)),
+    await dataTable({
+      title: `Your table, annotated for ${disease}`, rows, pairOf, ...view,
+      columns: [...names, ...columnsOf("annotate", PREFIX), ...own.slice(0, MOST_OWN_COLUMNS)],
+      names: { kind: "mirna", key: "mirlink_mirna" }, statusKey: "mirlink_status",
+    }),
+    own.length > MOST_OWN_COLUMNS && quiet("Your table has more columns than fit here. The download has them all."),
+  ];
+}
+
+export async function enriched(result, view) {
+  const rows = result.results;
+  const best = rows.filter((row) => row.fold_enrichment != null).slice(0, CHARTED_DISEASES);
+  const most = Math.max(2, ...best.map((row) => row.fold_enrichment));
+  return [
+    laterNotes(result),
+    best.length > 0 && card("The diseases with the smallest p-values",
+      quiet(!best.some((row) => row.fdr < USUAL_FDR) && "None stands out from chance. ", "Bars show the fold enrichment, where 1 is none."),
+      legend([["model", `FDR under ${USUAL_FDR}`], ["muted", "not significant"]]),
+      barChart(best.map((row) => ({
+        label: link("disease", row.disease),
+        bars: [{
+          share: row.fold_enrichment / most, kind: row.fdr >= USUAL_FDR && "muted",
+          text: `${drawn(terms.columns.fold_enrichment, row.fold_enrichment)} · FDR ${figure(row.fdr)}`,
+        }],
+      })), "long")),
+    await dataTable({ title: "Every disease that was tested", rows, columns: columnsOf("enrich"), names: { kind: "disease", key: "disease" }, ...view }),
+  ];
+}

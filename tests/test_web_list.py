@@ -1,0 +1,197 @@
+"""The page "Your list" in a browser."""
+
+import re
+
+import pytest
+import xlsxwriter
+from playwright.sync_api import expect
+
+import mirlink
+from miniature_site import ATTACK, PHONE, assert_fits_a_phone, cells, downloaded, rows_of, visit
+
+pytest_plugins = ["miniature_site"]
+
+CHANGES = [
+    ("miRNA", "log2FoldChange", "padj"),
+    ("hsa-miR-21-5p", 2.5, 1e-8),
+    ("hsa-miR-222-5p", -1.5, 1e-4),
+    ("hsa-miR-155-5p", 1.0, 0.03),
+    ("hsa-miR-210-5p", 0.1, 0.8),
+    ("hsa-miR-192-5p", -0.2, 0.6),
+]
+
+
+@pytest.fixture(autouse=True)
+def opened(page):
+    visit(page, "/list")
+
+
+@pytest.fixture
+def output(page):
+    return page.locator("#output")
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "changes.csv"
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in CHANGES))
+    return path
+
+
+def annotate(page, disease):
+    page.locator("#disease").fill(disease)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Annotate").click()
+
+
+def fact(page, name):
+    return page.locator("#preview .facts div", has_text=name).locator("dd")
+
+
+def test_a_pasted_list_stays_text(page, output):
+    page.get_by_label("Paste them").fill(f"miR-21\n{ATTACK}")
+    expect(fact(page, "Names resolved")).to_have_text("1")
+    annotate(page, "lung cancer")
+    expect(output.locator("td:first-child")).to_have_text(["miR-21", ATTACK])
+    name, content = downloaded(page, output.get_by_role("button", name="XLSX"))
+    assert (name, content[:2]) == ("Lung-Neoplasms-annotated.xlsx", b"PK")
+
+
+def test_the_preview_can_be_corrected_and_the_answer_follows(page, output, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, rows in (("First", CHANGES[:3]), ("Second", CHANGES)):
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    page.locator("#file").set_input_files(tmp_path / "book.xlsx")
+    expect(fact(page, "Rows")).to_have_text("2")
+    expect(page.locator("#preview .notes")).to_contain_text("choose with “Sheet”")
+    expect(page.get_by_label("Name column").locator(":checked")).to_have_text("miRNA")
+    annotate(page, "lung cancer")
+    expect(cells(output, "Significant")).to_have_text(["yes"] * 2)
+    page.get_by_label("Sheet").select_option("Second")
+    expect(fact(page, "Significant")).to_have_text("3")
+    page.get_by_label("FDR below").fill("0.001")
+    page.keyboard.press("Enter")
+    expect(fact(page, "Significant")).to_have_text("2")
+    expect(cells(output, "Significant")).to_have_text(["yes", "yes", "no", "no", "no"])
+    page.get_by_label("FDR below").fill("7")
+    page.keyboard.press("Enter")
+    expect(page.locator("#preview").get_by_role("alert")).to_contain_text("“FDR below” is 7")
+    page.get_by_role("button", name="Undo my changes").click()
+    expect(fact(page, "Rows")).to_have_text("2")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_contrast_can_be_chosen(page, output):
+    page.get_by_label("Paste them").fill(
+        "miRNA,A_log2FC,A_padj,B_log2FC,B_padj\nmiR-21,2,0.01,-3,0.5\nmiR-155,1,0.01,-1,0.01"
+    )
+    expect(fact(page, "Significant")).to_have_text("2")
+    page.get_by_label("Contrast").select_option(index=1)
+    expect(fact(page, "Significant")).to_have_text("1")
+    annotate(page, "glioma")
+    expect(cells(output, "Log2 change")).to_have_text(["−3.00", "−1.00"])
+
+
+def test_the_volcano_places_and_marks_each_mirna(page, table):
+    page.set_viewport_size(PHONE)
+    page.locator("#file").set_input_files(table)
+    annotate(page, "lung cancer")
+    expect(page.locator(".volcano circle")).to_have_count(5)
+    known, new, unchanged = (
+        page.locator(f".volcano circle.{kind}", has_text=name).bounding_box()
+        for kind, name in (("known", "miR-21-5p"), ("new", "miR-222"), ("faint", "miR-210"))
+    )
+    assert new["x"] < unchanged["x"] < known["x"]
+    assert known["y"] < new["y"] < unchanged["y"]
+    assert_fits_a_phone(page)
+    page.locator(".volcano circle", has_text="miR-222").click()
+    expect(page.locator("h1")).to_have_text("hsa-mir-222 and Lung Neoplasms")
+
+
+def test_enrichment_is_drawn_and_its_background_can_be_removed(page, output, tmp_path):
+    listed, background = ["miR-21", "miR-155", "miR-210"], tmp_path / "all.txt"
+    background.write_text("\n".join([*listed, *(f"miR-{number}" for number in range(600, 620))]))
+    page.get_by_label("Paste them").fill("\n".join(listed))
+    page.get_by_label("Background").set_input_files(background)
+    page.get_by_role("button", name="Enrich").click()
+    expect(output).to_contain_text("a background of 23")
+    page.get_by_role("button", name="Remove all.txt").click()
+    expect(output).to_contain_text("The background is every miRNA")
+    best = next(iter(mirlink.enrich(listed)))
+    bar = output.locator(".bars li").first
+    expect(bar).to_contain_text(f"{best['disease']}{best['fold_enrichment']:.2f}×")
+
+
+def test_the_list_and_its_answer_outlive_a_visit_and_a_reload_in_this_tab_alone(
+    page, output, table
+):
+    page.locator("#file").set_input_files(table)
+    page.get_by_label("Control over disease").check()
+    annotate(page, "lung cancer")
+    output.get_by_role("button", name="known").click()
+    output.get_by_role("link", name="hsa-mir-21", exact=True).click()
+    expect(page.locator(".kind")).to_have_text("Pair")
+    for come_back in (page.get_by_role("link", name="Your list").click, page.reload):
+        come_back()
+        expect(cells(output, "Log2 change")).to_have_text(["−2.50"])
+        expect(page.locator("#disease")).to_have_value("lung cancer")
+        expect(page.locator(".chosen")).to_contain_text("changes.csv")
+    other = page.context.new_page()
+    visit(other, "/list")
+    expect(other.locator(".chosen, #output table")).to_have_count(0)
+
+
+def test_a_download_matches_the_screen_after_the_file_was_saved_again(page, output, table):
+    page.locator("#file").set_input_files(table)
+    annotate(page, "lung cancer")
+    output.get_by_role("button", name="new").click()
+    output.get_by_role("button", name="Adjusted p").click()
+    table.write_text("miRNA\nmiR-600\n")
+    name, content = downloaded(page, output.get_by_role("button", name="CSV"))
+    shown = output.locator("td:first-child").all_inner_texts()
+    assert (name, shown[-1]) == ("Lung-Neoplasms-annotated-new.csv", "hsa-miR-222-5p")
+    assert [row["miRNA"] for row in rows_of(content)] == shown
+    page.locator("#file").set_input_files(table)
+    expect(fact(page, "Rows")).to_have_text("1")
+    expect(output).to_be_empty()
+
+
+def test_a_download_can_be_annotated_for_a_second_disease(page, output, table, tmp_path):
+    mirlink.annotate(table, "lung cancer", out=tmp_path / "first.csv")
+    page.locator("#file").set_input_files(tmp_path / "first.csv")
+    annotate(page, "glioma")
+    expected = mirlink.annotate(table, "glioma")
+    expect(cells(output, "Status")).to_have_text(expected["mirlink_status"])
+    expect(cells(output, "Score")).to_have_text([f"{one:.3f}" for one in expected["mirlink_score"]])
+
+
+def test_a_slow_answer_does_not_replace_a_newer_one(page, output):
+    held = []
+    page.route("**/api/enrich*", lambda route: held.append(route))
+    page.get_by_label("Paste them").fill("miR-21\nmiR-155")
+    page.get_by_role("button", name="Enrich").click()
+    annotate(page, "glioma")
+    expect(output).to_contain_text("annotated for Glioma")
+    with page.expect_request_finished(lambda request: "enrich" in request.url):
+        held[0].continue_()
+    page.wait_for_timeout(300)  # for the page to draw it, if it would
+    expect(output).to_contain_text("annotated for Glioma")
+
+
+def test_errors_do_not_pile_up(page, output):
+    page.get_by_label("Paste them").fill("miR-21")
+    annotate(page, "glioma")
+    page.route(re.compile("format=csv"), lambda route: route.abort())
+    for _ in range(3):
+        output.get_by_role("button", name="CSV").click()
+        expect(page.get_by_role("alert")).to_have_count(1)
+    downloaded(page, output.get_by_role("button", name="XLSX"))
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_file_past_the_limit_is_refused_when_chosen(page, tmp_path):
+    (tmp_path / "large.csv").write_bytes(b"a" * 5_000_001)
+    page.locator("#file").set_input_files(tmp_path / "large.csv")
+    expect(page.get_by_role("alert")).to_contain_text("limited to 5 MB")
