@@ -1,22 +1,23 @@
 """The types of the API's parameters. Their choices are the library's."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated
 
-from pydantic import StringConstraints
+from pydantic import GetPydanticSchema, StringConstraints
+from pydantic_core.core_schema import literal_schema
 
 from mirlink import choices
 from mirlink.names.resolution import MAX_NAME_LENGTH
 
-Name = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH)]
 
-if TYPE_CHECKING:
-    Format = ShortlistFormat = Kind = Sort = Test = Direction = Sample = str
-else:
-    _FORMATS = ("json", *(one for one in choices.FILE_FORMATS if one != "json"))
-    Format = Literal[_FORMATS]
-    ShortlistFormat = Literal[(*_FORMATS, "fasta")]
-    Kind = Literal[choices.KINDS]
-    Sort = Literal[choices.SORTS]
-    Test = Literal[choices.TESTS]
-    Direction = Literal[choices.DIRECTIONS]
-    Sample = Literal[choices.SAMPLES]
+def _one_of(*values: str) -> GetPydanticSchema:
+    return GetPydanticSchema(lambda *_: literal_schema(list(values)))
+
+
+Name = Annotated[str, StringConstraints(max_length=MAX_NAME_LENGTH)]
+Format = Annotated[str, _one_of(*choices.FILE_FORMATS)]
+ShortlistFormat = Annotated[str, _one_of(*choices.FILE_FORMATS, "fasta")]
+Kind = Annotated[str, _one_of(*choices.KINDS)]
+Sort = Annotated[str, _one_of(*choices.SORTS)]
+Test = Annotated[str, _one_of(*choices.TESTS)]
+Direction = Annotated[str, _one_of(*choices.DIRECTIONS)]
+Sample = Annotated[str, _one_of(*choices.SAMPLES)]

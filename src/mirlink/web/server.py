@@ -5,7 +5,7 @@ import logging
 import os
 import socket
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Unpack
 
@@ -86,12 +86,9 @@ def warm_up(predictor: Predictor) -> None:
     data = predictor.data
     mirna = data.mirnas[(data.degrees.mirna * data.is_candidate).argmax()]
     disease = data.diseases[data.degrees.disease.argmax()]
-    steps = [
+    steps: list[Callable[[], object]] = [
         lambda: (predictor.mirnas.suggest("mmu-mir-0"), predictor.diseases.suggest("no name")),
-        lambda: [
-            predictor.parts and predictor.parts(name)
-            for name in (predictor.restored().later_parts if predictor.parts else ())
-        ],
+        lambda: predictor.parts and list(map(predictor.parts, predictor.restored().later_parts)),
         lambda: data.sources and predictor.including(data.sources.mirnas.all),
         lambda: explain(mirna, disease, model=predictor),
         lambda: shortlist("Neoplasms", model=predictor),
