@@ -51,3 +51,11 @@ def test_a_feature_that_cannot_be_worked_out_is_refused():
     bundle.save("later.mirlink")
     with pytest.raises(mirlink.MirlinkError, match=r'"mirna:atlas\.level"'):
         mirlink.train(model="later.mirlink").restored().score()
+
+
+def test_a_format_2_model_and_split_open_whole():
+    predictor = mirlink.train(model=STORED / "model-format-2.mirlink")
+    assert predictor.restored().score() == pytest.approx(predictor.scores, rel=1e-3)
+    assert all(map(predictor.parts, ("seen", "new_mirna", "new_disease", "new_both")))
+    evaluation = mirlink.evaluate("popularity", split=STORED / "split-format-2.mirlink", jobs=1)
+    assert evaluation.split.sha256 == (STORED / "split-format-2.sha256").read_text().strip()

@@ -20,7 +20,7 @@ from mirlink.results.provenance import provenance
 from mirlink.results.result import Result
 from mirlink.sources.listings import Listings, listings, read_databases
 from mirlink.storage.files import PathLike
-from mirlink.tables.table import TableSource
+from mirlink.tables.upload import TableSource
 
 log = logging.getLogger(__name__)
 

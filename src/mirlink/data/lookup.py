@@ -131,7 +131,7 @@ class Labels:
         hint = f"Did you mean {near}?" if near else f'Give a name such as "{self.labels[0]}".'
         return InputError(f'Unknown {self.kind} "{shown}"{why}. {hint}')
 
-    @property
+    @cached_property
     def _names(self) -> Names | None:
         return self._vocabulary(self._orthologues)
 

@@ -14,8 +14,6 @@ from mirlink.tables.name_column import find_name_column
 from mirlink.tables.upload import Rows, TableSource, Upload, as_upload
 from mirlink.tables.workbook import read_sheet
 
-__all__ = ["Grid", "Table", "TableSource", "Upload", "as_upload", "read_grid", "read_table"]
-
 _SAMPLE_CELLS, _SAMPLE_ROWS = 20_000, 100
 
 
