@@ -23,6 +23,7 @@ def files():
             ("hsa-miR-21", "DOID:1", "lung cancer", 3, "36000001,20000001,332884301"),
             ("hsa-miR-210", "DOID:2", "brain glioma", 1, "35000001"),
             ("hsa-miR-155", "DOID:3", "leptospirosis", 1, "35000002"),
+            ("hsa-miR-9002", "DOID:5", "oral squamous cell carcinoma", 1, "35000004"),
             ("hsa-miR-155", "DOID:4", "a rare syndrome", 1, "35000003"),
         ],
     }

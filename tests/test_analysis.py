@@ -85,7 +85,7 @@ def test_unseen_labels_are_ranked_and_say_so(mini):
         mirlink.predict(mirna="mine", sequence=f">x\n{sequence}"),
     ]
     assert [set(result["unseen"]) for result in results] == [{"disease"}, {"mirna"}, {"mirna"}]
-    assert all("has no paper on" in " ".join(result.notes) for result in results)
+    assert all("is no paper on" in " ".join(result.notes) for result in results)
     assert results[2]["score"] != mirlink.predict(sequence="ACGU" * 16)["score"]
     with pytest.raises(InputError, match='model="ensemble"'):
         mirlink.predict("retinoblastoma", model="popularity")
@@ -96,7 +96,8 @@ def test_among_accounts_for_every_name(mini):
         "lung cancer", among=["miR-21-5p", "miR-222-3p", "miR-9002", "mir-29", "typo"]
     )
     assert set(result["mirna"]) == {"hsa-mir-222", "hsa-mir-9002"}
-    assert [note.split(": ")[-1] for note in result.notes[-2:]] == ["mir-29.", "typo."]
+    assert [note.split(": ")[-1] for note in result.notes[-3:-1]] == ["mir-29.", "typo."]
+    assert "known or implied for Lung Neoplasms: 1 miRNA" in result.notes[-1]
 
 
 def test_among_leaves_out_rows_without_reads_and_says_so(mini):

@@ -59,7 +59,26 @@ def test_a_title_takes_the_pmid_under_which_another_source_quotes_it():
 def test_mirexplorer_is_corrected_and_its_doubtful_diseases_left_out(mini):
     data = mirlink.load_data()
     assert 35_000_001 in reports(data, "hsa-mir-210", "Glioma").pmid
-    assert not {35_000_002, 35_000_003} & set(data.evidence.pmid)
+    assert not {35_000_002, 35_000_003, 35_000_004} & set(data.evidence.pmid)
+
+
+def test_a_doubtful_pair_stays_new_but_is_shown_and_never_shortlisted(real):
+    found = mirlink.explain("mir-34a", "renal fibrosis")
+    assert found.pair["status"] == "new"
+    assert "30853453" in found.section("doubtful_paper")[0]["pmids"]
+    assert "may have been reported: hsa-mir-34a" in " ".join(found.notes)
+    assert not {"hsa-mir-34a", "hsa-mir-146a"} & set(mirlink.shortlist("renal fibrosis")["mirna"])
+
+
+def test_a_star_names_the_other_arm_and_a_shared_arm_is_not_the_main_one(real):
+    data = mirlink.load_data()
+    starred = data.evidence.take(
+        np.array([one.startswith("hsa-mir-30e*") for one in data.evidence.reported_as])
+    )
+    assert set(starred.arm) == {"3p"}
+    main_arms = [mirlink.predict(mirna=name, top=1)["mature"] for name in ("mir-199a", "mir-199b")]
+    assert main_arms == [["hsa-miR-199a-3p"], ["hsa-miR-199b-5p"]]
+    assert mirlink.predict(mirna="miR-21-3p", top=1)["mature"] == ["hsa-miR-21-3p"]
 
 
 def test_a_report_without_a_pmid_is_never_earlier_than_its_date(mini):
@@ -152,7 +171,7 @@ def test_papers_on_a_broader_disease_are_shown(mini):
 def test_each_answer_says_how_far_its_literature_reaches(mini):
     years = [row_of("hsa-mir-21", name)["literature_until"] for name in ("glioma", "heart failure")]
     assert years == [2023, 2018]
-    assert "Heart Failure reaches to 2018" in mirlink.predict("heart failure").notes[-1]
+    assert "Heart Failure reaches to 2018" in " ".join(mirlink.predict("heart failure").notes)
     assert [year_of(end_of(2018)), year_of(end_of(2018) + 1000)] == [2018, 2019]
 
 

@@ -119,7 +119,7 @@ def test_a_fluid_works_for_any_disease(data):
     assert set(cancer["tissue_rpm"]) == {50}
     assert cancer["mirna"][0] in ("hsa-mir-21", "hsa-mir-192")
     assert any("may not hold in plasma" in note for note in cancer.notes)
-    assert any(note.startswith("Only 4 of the 10") for note in cancer.notes)
+    assert any(note.startswith("The list has 4 of the 10") for note in cancer.notes)
 
 
 def test_the_tissue_is_always_named(data):
@@ -156,7 +156,7 @@ def test_controls_are_established_confirmed_and_marked(mini):
     result = mirlink.shortlist("Lung Neoplasms", data=frame, top=2, controls=2)
     assert result["rank"] == [1, 2, None]
     assert (result["mature"][2], result["role"][2]) == ("hsa-miR-21-5p", "positive control")
-    assert any("Only 1 of 2 controls" in note for note in result.notes)
+    assert any("It has 1 of 2 controls" in note for note in result.notes)
 
 
 @given(st.lists(st.text("ACG", min_size=9, max_size=12), max_size=12), st.integers(1, 5))

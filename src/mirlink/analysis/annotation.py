@@ -12,13 +12,14 @@ from mirlink.analysis.resolving import resolutions
 from mirlink.analysis.understanding import TableResult, choices_made, understand
 from mirlink.data.lookup import Labels
 from mirlink.names.resolution import Resolution
+from mirlink.results.display import counted
 from mirlink.results.result import Result
 from mirlink.tables.changes import Changes
 from mirlink.tables.experiment import Experiment
 from mirlink.tables.mirnas import OWN_PREFIX, some
 
 _REPORTED = {"tissue": "reported_direction", "circulation": "circulation_direction"}
-_SHOWN = ("mirna", "status", "score", "hit_rate", "papers")
+_SHOWN = ("mirna", "status", "score", "hit_rate", "papers", "broader_papers")
 
 
 def annotate_table(
@@ -64,7 +65,7 @@ def annotate_table(
         str(one) or ("input" if index == column else "unnamed") for index, one in enumerate(header)
     )
     columns = dict(zip(keys, map(list, zip(*table.rows, strict=True)), strict=True))
-    shown = [name for name in (*_SHOWN, reported, "agrees", "note") if name in added]
+    shown = [name for name in (*_SHOWN, reported, "agrees", "note", "sources") if name in added]
     change = understood.change_column
     return TableResult(
         columns | {OWN_PREFIX + name: values for name, values in added.items()},
@@ -178,6 +179,6 @@ def _summary(statuses: list[str], names: list[str], disease: str) -> str:
         for name, status in zip(names, statuses, strict=True)
         if status in ("ambiguous", "unknown")
     ]
-    return f"{len(names):,} rows for {disease}: {tally}." + (
+    return f"{counted(len(names), 'row')} for {disease}: {tally}." + (
         f" Not resolved: {some(list(dict.fromkeys(failed)))}." if failed else ""
     )

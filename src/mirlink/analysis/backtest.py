@@ -90,7 +90,7 @@ def _hits_by_disease_rank(
     With the miRNAs' `degrees`, the order is by specificity.
     """
     table = np.where(np.arange(_DISEASE_BAND_EDGES[-1])[:, None] < new.sum(axis=0), 0, np.nan)
-    scores, later, new = (np.ascontiguousarray(one.T) for one in (scores, later, new))
+    scores, later, new = scores.T.copy(), later.T.copy(), new.T.copy()
     for column in np.flatnonzero(later.any(axis=1)):
         among = new[column]
         keys = scores[column, among]

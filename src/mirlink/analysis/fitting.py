@@ -37,7 +37,7 @@ def fit_predictor(spec: ModelSpec, data: Dataset, keep: bool = True) -> Predicto
         return fitted
 
     def train(name: str) -> Bundle:
-        log.info("Learning to rank names that %s lacks. Later runs reuse it.", data.name)
+        log.info("Learning to rank names that the data lacks. Later runs reuse it.")
         return fitted.restored().part(name)
 
     @functools.cache

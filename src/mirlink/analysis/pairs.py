@@ -12,13 +12,14 @@ from mirlink.arrays import Bools, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 from mirlink.data.kinds import CAUSAL, UP
-from mirlink.data.papers import DIRECTIONS, Papers, consensus
+from mirlink.data.papers import DIRECTIONS, Papers, consensus, doubtful_mirnas
 from mirlink.results.result import Coded
 from mirlink.sources.reports import CIRCULATION, TISSUE
+from mirlink.tables.mirnas import some
 
 UNSEEN_NOTE = (
-    "The dataset {1} has no paper on {0}. It is ranked from its relatives alone, which is much "
-    "less certain."
+    "There is no paper on {0} in the data ({1}). It is ranked from its relatives alone, which "
+    "is much less certain."
 )
 _DIRECTION_COLUMNS = {TISSUE: "reported_direction", CIRCULATION: "circulation_direction"}
 
@@ -81,6 +82,16 @@ def scope_notes(data: Dataset, rows: Sequence[int], columns: Sequence[int]) -> l
         own = np.array(rows, int) if rows else np.flatnonzero(data.is_candidate)
         years = _years(data, own, np.full_like(own, column))
         notes.append(_reach_note("this pair" if rows else data.diseases[column], years, "miRNAs"))
+        doubtful = doubtful_mirnas(data, data.disease_identities[column])
+        if names := [
+            data.mirnas[row]
+            for row in own[~data.is_known[own, column]]
+            if data.mirna_identities[row] in doubtful
+        ]:
+            notes.append(
+                f"These count as new, but may have been reported: {some(names)}. miRExplorer lists "
+                f"them for {data.diseases[column]}, a kind of name that it often gets wrong."
+            )
     return notes
 
 
@@ -115,7 +126,10 @@ def _related_papers(predictor: Predictor, rows: Ints, columns: Ints) -> dict[str
             data, predictor.data.narrower, rows, columns
         ).count()
     if data.evidence_only:
-        table["stem_papers"] = Papers.on(data, predictor.stems[rows], columns).count()
+        within = data.narrower.T | np.eye(data.shape[1], dtype=bool)
+        table["stem_papers"] = Papers.on_related(
+            data, within, predictor.stems[rows], columns
+        ).count()
     return table
 
 

@@ -1,6 +1,6 @@
 """Rank miRNAs for diseases, diseases for miRNAs, or every pair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,10 +50,13 @@ class Ranker:
             [self._best(rows, np.full_like(rows, column)) for column in columns], notes
         )
 
-    def diseases_for(self, rows: Sequence[int], notes: Sequence[str] = ()) -> Result:
+    def diseases_for(
+        self, rows: Sequence[int], notes: Sequence[str] = (), arms: Mapping[int, str] | None = None
+    ) -> Result:
+        """`arms` has the arm that was named for each row, if any."""
         columns = np.arange(self.predictor.data.shape[1], dtype=np.int32)
         return self._result(
-            [self._best(np.full_like(columns, row), columns) for row in rows], notes
+            [self._best(np.full_like(columns, row), columns) for row in rows], notes, arms
         )
 
     def _best(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
@@ -72,10 +75,16 @@ class Ranker:
         order = np.argsort(-keys, kind="stable")[: self.top]
         return rows[order], columns[order], np.arange(1, len(order) + 1, dtype=np.int32)
 
-    def _result(self, lists: list[tuple[Ints, Ints, Ints]], notes: Sequence[str]) -> Result:
+    def _result(
+        self,
+        lists: list[tuple[Ints, Ints, Ints]],
+        notes: Sequence[str],
+        arms: Mapping[int, str] | None = None,
+    ) -> Result:
         data = self.predictor.data
         rows, columns, ranks = map(np.concatenate, zip(*lists, strict=True))
-        described = pairs.describe(self.predictor, rows, columns)
+        matures = [arms[row] for row in rows.tolist()] if arms and any(arms.values()) else None
+        described = pairs.describe(self.predictor, rows, columns, matures)
         table = {
             "mirna": Coded(data.mirnas, rows),
             "disease": Coded(data.diseases, columns),
@@ -93,6 +102,7 @@ class Ranker:
         test = self.predictor.back_test
         if self.sort == "specificity" and test and (advice := test.specificity_advice()):
             notes = [*notes, advice]
+        more += ["minor_arm"] * bool(np.any(described.get("minor_arm")))
         more += ["unseen"] * bool(described["unseen"].codes.any())
         return Result(
             table | described, self.predictor.provenance, [*data.notes, *notes], [*_SHOWN, *more]

@@ -33,7 +33,7 @@ class UnseenScores:
         if data.sequences:
             return None
         scores, shape = np.empty((len(rows), len(columns)), np.float32), self.fitted.data.shape
-        for unseen in map(ByAxis._make, itertools.product((False, True), repeat=2)):
+        for unseen in (ByAxis(True, False), ByAxis(False, True), ByAxis(True, True)):
             down, across = (
                 (rows >= shape[0]) == unseen.mirna,
                 (columns >= shape[1]) == unseen.disease,
@@ -64,7 +64,7 @@ class UnseenScores:
 
     def _build(self, unseen: ByAxis[bool]) -> Bundle:
         fitted, data = self.fitted, self.fitted.data
-        log.info("Scoring the names that %s lacks, once. Later runs reuse them.", data.name)
+        log.info("Scoring the names that the data lacks, once. Later runs reuse them.")
         mirnas = fitted.mirnas.missing(data.sources.mirnas.all) if unseen.mirna else []
         diseases = fitted.diseases.missing(data.sources.diseases.headings) if unseen.disease else []
         blocks = []

@@ -13,6 +13,7 @@ from mirlink.api.options import check_rows_fit, check_table_target, delivered, p
 from mirlink.api.predictors import ModelOptions, data_of, inputs_of, open_predictor
 from mirlink.data.lookup import Labels
 from mirlink.errors import DataUnavailableError, InputError
+from mirlink.results.display import counted
 from mirlink.results.result import Result
 from mirlink.storage.files import PathLike, check_target
 from mirlink.tables.experiment import read_detected
@@ -223,6 +224,12 @@ def _by_disease(
         if not among.any():
             raise InputError(" ".join(["No name of `among` is a miRNA that can be ranked.", *read]))
         notes += read
+        for column in () if ranker.include_known else columns:
+            if reported := int((among & ~predictor.is_new[:, column]).sum()):
+                notes.append(
+                    f"Left out as known or implied for {predictor.data.diseases[column]}: "
+                    f"{counted(reported, 'miRNA')} of `among`. `include_known` lists them."
+                )
     ranker = replace(ranker, predictor=predictor, among=among)
     return ranker.mirnas_for(columns or range(predictor.data.shape[1]), notes)
 
@@ -235,9 +242,12 @@ def _by_mirna(ranker: Ranker, mirnas: Sequence[str], sequences: dict[str, str] |
         raise InputError(f'"{mirnas[0]}" is a known name. Leave out `sequence`, or choose another.')
     predictor = predictor.including(mirnas, sequences=sequences)
     data = predictor.data
-    rows = list(dict.fromkeys(row for name in mirnas for row in predictor.mirnas.require(name)))
-    notes = scope_notes(data, rows, [])
-    return replace(ranker, predictor=predictor).diseases_for(rows, notes)
+    labels = predictor.mirnas
+    arms = {row: labels.resolve(name).mature for name in mirnas for row in labels.require(name)}
+    notes = scope_notes(data, list(arms), [])
+    if any(arms.values()):
+        notes.append("Scores and status belong to the whole miRNA, and directions to the arm.")
+    return replace(ranker, predictor=predictor).diseases_for(list(arms), notes, arms)
 
 
 def _named_sequence(mirnas: Sequence[str], sequence: str) -> dict[str, str]:

@@ -102,7 +102,11 @@ def shortlist(
 
 
 def _shortfalls(top: int | None, n_picks: int, controls: int, n_controls: int) -> list[str]:
-    notes = [f"Only {n_picks} of the {top} asked for qualify."] if top and n_picks < top else []
+    notes = (
+        [f"The list has {n_picks} of the {top} asked for: no more qualify."]
+        if top and n_picks < top
+        else []
+    )
     if n_controls < controls:
-        notes.append(f"Only {n_controls} of {controls} controls are well enough established.")
+        notes.append(f"It has {n_controls} of {controls} controls: no more are well established.")
     return notes

@@ -9,8 +9,8 @@ from mirlink.analysis.pairs import scope_notes
 from mirlink.assays.picking import Assay
 from mirlink.assays.question import Question
 from mirlink.assays.selection import Selection
-from mirlink.assays.table import counted
 from mirlink.names.organs import ANY_TISSUE, organ_of
+from mirlink.results.display import counted
 from mirlink.sources.expression import EXPRESSED_RPM
 from mirlink.sources.tcga import COHORTS, Tcga
 from mirlink.sources.tissues import tissues
@@ -38,7 +38,7 @@ def _tissue_note(question: Question) -> str:
         )
     atlas = tissues(question.data.sources)[question.tissue]
     samples = counted(atlas.samples[question.tissue], "healthy sample")
-    cells = " of white cells" if question.tissue == "blood" else ""
+    cells = " of white cells, half of them B cells" if question.tissue == "blood" else ""
     return f"Tissue: {question.tissue} ({samples}{cells} in {atlas.entry().title})."
 
 
@@ -58,6 +58,7 @@ def _ranking_notes(selection: Selection, picks: list[Assay]) -> Iterator[str]:
             for one in question.cohorts
         )
         yield f"The score is the chance of a twofold change in patients, from TCGA ({cohorts})."
+        yield "A fold change is of RPM + 1, so it understates changes at a few RPM."
         broader = question.ancestors.keys() - {question.disease}
         if any(COHORTS[one].diseases[0] in broader for one in question.cohorts):
             yield f"Only some of these patients have {question.disease}."
@@ -75,7 +76,8 @@ def _ranking_notes(selection: Selection, picks: list[Assay]) -> Iterator[str]:
         )
     likely = sum(selection.scores[assay.row] >= 0.5 for assay in picks)
     if likely < len(picks) / 2:
-        yield f"The chance is one half or more for only {likely} of these {len(picks)}."
+        few = f"only {likely}" if likely else "none"
+        yield f"The chance is one half or more for {few} of these {len(picks)}."
     if question.tissue not in (question.own_tissue, ANY_TISSUE):
         yield f"Score and direction are those of the tumour, and may not hold in {question.tissue}."
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mirlink.arrays import Array, Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
-from mirlink.data.papers import DIRECTIONS, Papers, consensus
+from mirlink.data.papers import DIRECTIONS, Papers, consensus, doubtful_mirnas
 from mirlink.names.organs import is_cancer, organ_of
 from mirlink.sources.reports import TISSUE
 from mirlink.sources.tissue_atlas import TissueAtlas
@@ -81,6 +81,9 @@ class Literature:
         doubts = {
             "a paper names only its family": self._counts(stems.owner) > 0,
             "nearly the same sequence as a reported miRNA": self._twins_of(is_within),
+            "listed by a source that may mean another disease": np.isin(
+                self._mirnas, [*doubtful_mirnas(self._data, disease)]
+            ),
         }
         if cancer:  # a paper on "lung cancer" often studies one type without saying so
             doubts["reported for a broader cancer of the organ"] = self._marks(self._on(close))

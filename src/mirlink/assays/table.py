@@ -7,6 +7,7 @@ import numpy as np
 
 from mirlink.assays.picking import Assay
 from mirlink.assays.selection import Selection
+from mirlink.results.display import counted
 from mirlink.results.result import Format, Result
 from mirlink.sources.dbdemc import Dbdemc
 from mirlink.sources.expression import EXPRESSED_RPM
@@ -147,7 +148,3 @@ def _measured_reason(selection: Selection, assay: Assay, row: dict[str, Any]) ->
     if row["status"] == "new" and 2 * counts.get(row["direction"], np.inf) < changed.sum():
         return f"{reason}; starts {'low' if row['direction'] == 'up' else 'high'} in this tissue"
     return reason
-
-
-def counted(count: int, one: str, several: str = "") -> str:
-    return f"{count:,} {one if count == 1 else several or one + 's'}"

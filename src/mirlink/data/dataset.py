@@ -10,6 +10,7 @@ from mirlink.arrays import Bools, ByAxis, Floats, Ints
 from mirlink.data.evidence import Evidence
 from mirlink.errors import InputError
 from mirlink.sources.access import Sources
+from mirlink.sources.base import Source
 from mirlink.sources.coverage import Coverage, latest
 from mirlink.sources.mesh import Mesh
 from mirlink.sources.reports import year_of
@@ -185,6 +186,10 @@ class Dataset:
             self.not_negatives,
             *(part for item in sorted(self.similarities.items()) for part in item),
         )
+
+    def has_source(self, kind: type[Source]) -> bool:
+        """Whether the associations or names come from this source."""
+        return kind.entry().paths[0] in self.checksums
 
     def labels_of(self, view: str) -> tuple[str, ...]:
         """The labels that a similarity, named `mirna_...` or `disease_...`, runs over."""

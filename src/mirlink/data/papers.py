@@ -1,5 +1,6 @@
 """Count the papers behind pairs. A paper counts once, however many rows and sources have it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from mirlink.arrays import Bools, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import Evidence
+from mirlink.sources.mirexplorer import Mirexplorer
 
 DIRECTIONS = (None, "up", "down", "mixed")
 
@@ -31,7 +33,7 @@ class Papers:
     def on_related(cls, data: Dataset, related: Bools, rows: Ints, columns: Ints) -> "Papers":
         """Of each pair's miRNA, and any disease that `related` marks in its disease's row."""
         evidence, asked = data.evidence, np.flatnonzero(np.bincount(columns))
-        wanted = np.bincount(rows, minlength=data.shape[0])[evidence.mirna] > 0
+        wanted = np.bincount(rows[rows >= 0], minlength=data.shape[0])[evidence.mirna] > 0
         chosen = np.flatnonzero(wanted & np.asarray(related[asked].any(axis=0))[evidence.disease])
         column, report = np.nonzero(related[np.ix_(asked, evidence.disease[chosen])])
         keys = evidence.mirna[chosen[report]] * data.shape[1] + asked[column]
@@ -87,6 +89,11 @@ class Papers:
     def _titles(self) -> Ints:
         codes = {"": 0}
         return np.array([codes.setdefault(one, len(codes)) for one in self.reports.title], np.int64)
+
+
+def doubtful_mirnas(data: Dataset, disease: str) -> Collection[str]:
+    """Those that a source of the data lists for a disease, too unreliably to make them known."""
+    return data.sources.get(Mirexplorer).doubtful(disease) if data.has_source(Mirexplorer) else ()
 
 
 def consensus(up: Ints, down: Ints) -> Ints:

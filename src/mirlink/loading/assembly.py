@@ -10,6 +10,7 @@ from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import Evidence, direction_of, sample_of
 from mirlink.loading.merging import Row, merged
 from mirlink.names.disease import disease_key
+from mirlink.names.mirna_spelling import mentions_arm
 from mirlink.names.resolution import Names, tidy
 from mirlink.sources.access import Sources
 from mirlink.sources.reports import Report
@@ -42,6 +43,11 @@ def assemble(
     release = max((report.pmid for report in reports), default=0)
     tidied, plain = functools.cache(tidy), functools.cache(_plain_category)
 
+    @functools.cache
+    def arm_named(mirna: str) -> str:
+        mature = sources.mirnas.resolve(mirna).mature if mentions_arm(mirna) else ""
+        return sources.mirnas.product(mature).arm if mature else arm_in(mirna, mirna)
+
     def row(report: Report, disease: str) -> Row:
         category, sentence = plain(report.category), report.description.strip()
         return Row(
@@ -55,7 +61,7 @@ def assemble(
             report.pmid or report.date or release,
             report.direction or direction_of(category),
             report.sample or sample_of(category),
-            arm_in(report.mirna, report.mirna) or arm_in(sentence or report.title, report.mirna),
+            arm_named(report.mirna) or arm_in(sentence or report.title, report.mirna),
             tidied(report.title),
             report.source or name,
         )

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 _MODELS = {
     "ensemble": "its ensemble, an average of small neural networks over pair features, "
-    "trained to recover associations hidden from them",
+    "trained to recover hidden associations and, where reports are dated, to forecast later ones",
     "popularity": "its popularity baseline, the product of the miRNA's and the disease's "
     "numbers of associations, each plus one",
     "hgtmda": "its implementation of HGTMDA (Lu et al., Bioengineering 2024)",

@@ -104,3 +104,7 @@ def _rows(columns: list[_Shown]) -> Iterator[tuple[str, ...]]:
 def _more(result: Columns, limit: int | None) -> list[str]:
     left_out = 0 if limit is None else len(result) - limit
     return [f"... and {left_out:,} more rows"] if left_out > 0 else []
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    return f"{count:,} {one if count == 1 else several or one + 's'}"

@@ -16,6 +16,8 @@ _MISNAMED = {
     "Fatty Liver, Alcoholic": [("^21886843", "Non-alcoholic Fatty Liver Disease")],
     "Perlman Syndrome": [("macrosomia|^26598317", "Fetal Macrosomia")],
     "Gout": [("^27727249|^28647469", "Osteoarthritis"), ("^27906093", "Colorectal Neoplasms")],
+    "Psoriasis 1": [("", "Psoriasis")],
+    "Ankylosing Spondylitis 1": [("", "Spondylitis, Ankylosing")],
     "Vascular Hypertrophy": [("", "Hypertrophy")],
     # Release 3.2, whose PMIDs end below 31 million, files carcinomas of any organ here.
     "Choriocarcinoma": [
@@ -32,7 +34,7 @@ def hmdd_report(
     number = int(digits[0]) if digits else 0
     meanings = (
         meaning
-        for pattern, meaning in _MISNAMED.get(disease.strip(), ())
+        for pattern, meaning in _MISNAMED.get(" ".join(disease.split()).title(), ())
         if re.search(pattern, f"{number} {sentence}", re.IGNORECASE)
     )
     return Report(mirna, disease, number, causal, category, sentence, meaning=next(meanings, ""))

@@ -35,6 +35,7 @@ ARMS = Section(
     "bars",
     place=-4,
 )
+_LEAST_OWN_SHARE = 0.05
 
 
 class Arm(NamedTuple):
@@ -44,7 +45,7 @@ class Arm(NamedTuple):
     accession: str
     sequence: str
     share: float | None
-    """Of the miRNA's reads, as the mean of two atlases; None where it has too few."""
+    """Of the miRNA's reads, as the mean of two atlases; None where that cannot be told."""
     is_main: bool
     """Whether it has the most reads or, without reads, came into miRBase first."""
 
@@ -93,9 +94,19 @@ class TissueAtlas(Atlas):
     @parsed
     def _arms(self) -> dict[str, list[tuple[Any, ...]]]:
         names = self.sources.mirnas
-        return {
-            mirna: list(self._ranked(sorted(names.products(mirna), key=lambda one: one.accession)))
+        products = {
+            mirna: sorted(names.products(mirna), key=lambda one: one.accession)
             for mirna in names.all
+        }
+        newest_first = sorted(
+            (one for own in products.values() for one in own),
+            key=lambda one: one.accession,
+            reverse=True,
+        )
+        owners = {one.sequence: one.accession for one in newest_first}
+        return {
+            mirna: [*_own_arm_first([*self._ranked(own)], owners)]
+            for mirna, own in products.items()
         }
 
     def _ranked(self, products: list[Mature]) -> Iterator[Arm]:
@@ -107,3 +118,15 @@ class TissueAtlas(Atlas):
         for place, index in enumerate(np.argsort(-share, kind="stable")):
             one, rounded = products[index], round(float(share[index]), 4) if shares else None
             yield Arm(one.name, one.accession, one.sequence, rounded, place == 0)
+
+
+def _own_arm_first(arms: list[Arm], owners: dict[str, str]) -> list[Arm]:
+    """Reads of a sequence that an older miRNA shares, as miR-199b-3p, may all be that one's."""
+    if (
+        len(arms) < 2
+        or owners[arms[0].sequence] == arms[0].accession
+        or (arms[1].share or 0) < _LEAST_OWN_SHARE
+    ):
+        return arms
+    reordered = [arms[1], arms[0], *arms[2:]]
+    return [arm._replace(share=None, is_main=arm is arms[1]) for arm in reordered]

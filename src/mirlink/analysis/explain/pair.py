@@ -13,6 +13,7 @@ from mirlink.analysis.predictor import Predictor
 from mirlink.results.result import Result
 from mirlink.sources.access import Sources
 from mirlink.sources.findings import Pair
+from mirlink.sources.listings import Database
 
 
 def explain_pair(predictor: Predictor, mirna: str, disease: str) -> Explanation:
@@ -56,9 +57,9 @@ def explain_pair(predictor: Predictor, mirna: str, disease: str) -> Explanation:
 
 
 def _of_sources(sources: Sources, pair: Pair, predictor: Predictor) -> Rows:
-    """A source whose reports the model learned from is no check on it."""
+    """A database whose reports the model learned from is no check on it."""
     for source in sources.all():
-        if not (source.has_associations() and source.entry().paths[0] in predictor.data.checksums):
+        if not (isinstance(source, Database) and predictor.data.has_source(type(source))):
             for one in source.findings(pair):
                 about = {"item": one.item, "value": one.value, "detail": one.detail}
                 yield one.section, about | cited(one.pmids)
