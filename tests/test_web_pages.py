@@ -68,6 +68,8 @@ def test_an_arm_or_a_mouse_name_is_not_swapped_in_silence(page, typed, word):
     page.get_by_role("option").first.click()
     expect(page.locator("h1")).to_have_text("hsa-mir-21")
     expect(page.locator(".notes")).to_contain_text(word)
+    arm = page.get_by_role("group", name="Arm").get_by_role("button", pressed=True)
+    expect(arm).to_have_text("hsa-miR-21-3p" if "3p" in typed else "hsa-miR-21-5p")
 
 
 def test_a_download_has_the_screens_ranks_tab_filter_and_order(page, ranking):

@@ -49,13 +49,14 @@ def routes(workers: Workers, search: Search) -> APIRouter:
 
         def job(model: Predictor) -> Response:
             label = search.label(mirna, disease)
+            mature = model.mirnas.resolve(typed or mirna).mature
             result = _ranking(model, mirna, disease, typed)
-            return respond(result, format, f"{label} ranking", rows, label=label)
+            return respond(result, format, f"{label} ranking", rows, label=label, mature=mature)
 
         return await workers.ask(job, mirna, disease)
 
     @router.get("/matches")
-    async def matches(q: Name, kind: Kind) -> dict[str, Any]:
+    def matches(q: Name, kind: Kind) -> dict[str, Any]:
         return search.matches(q, kind)
 
     @router.get("/trust")

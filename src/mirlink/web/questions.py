@@ -72,7 +72,7 @@ def routes(workers: Workers, search: Search) -> APIRouter:
             name = f"{search.label(disease=disease)} shortlist {result.provenance['tissue']}"
             return respond(result, format, name)
 
-        return await workers.queue_for(disease=disease).run(job)
+        return await workers.run(job, disease)
 
     @router.get("/explain")
     async def explain(mirna: Name, disease: Name, format: Format = "json") -> Response:
@@ -87,7 +87,7 @@ def routes(workers: Workers, search: Search) -> APIRouter:
     @router.get("/arms")
     async def arms(mirna: Name) -> dict[str, Any]:
         """A miRNA's mature arms, the main one first, with their levels in healthy tissues."""
-        return await workers.queue_for().run(lambda: _arms(predictor, mirna))
+        return await workers.ask(lambda model: _arms(model, mirna))
 
     @router.get("/trust")
     async def trust(format: Format = "json") -> Response:
@@ -97,7 +97,7 @@ def routes(workers: Workers, search: Search) -> APIRouter:
         )
 
     @router.get("/suggest")
-    async def suggest(q: Name, kind: Kind | None = None) -> dict[str, Any]:
+    def suggest(q: Name, kind: Kind | None = None) -> dict[str, Any]:
         """Diseases and miRNAs that a text means, begins or is near to."""
         note = "" if kind == "disease" else predictor.mirnas.remark(q)
         return {"results": search.suggest(q, kind), "note": note}
@@ -135,7 +135,7 @@ def _arms(predictor: Predictor, mirna: str) -> dict[str, Any]:
         predictor.mirnas.require_any(mirna)
     rows = [
         arm._asdict()
-        | {"is_minor": arm.is_minor, "is_named": arm.name == meaning.mature}
+        | {"is_minor": arm.is_minor}
         | {"levels": {name: round(rpm, 2) for name, rpm in levels(sources, arm.name).items()}}
         for arm in sources.get(TissueAtlas).arms(meaning.name)
     ]

@@ -101,7 +101,7 @@ def warm_up(predictor: Predictor) -> None:
 
 @contextmanager
 def _quick_turns() -> Iterator[None]:
-    """Keep the event loop, which answers suggestions, from waiting on the threads at work."""
+    """Keep suggestions from waiting on the threads at work."""
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     gc.collect()

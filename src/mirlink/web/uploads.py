@@ -87,10 +87,7 @@ def routes(workers: Workers) -> APIRouter:
             name = f"{result.provenance['disease']} annotated"
             return respond(result, format, name, form.rows, columns=list(result.columns))
 
-        # Scoring an unseen disease takes the most memory, so it is never done twice at once.
-        is_unseen = predictor.diseases.missing([form.disease])
-        queue = workers.queue_for(disease=form.disease) if is_unseen else workers.uploads
-        return await queue.run(job)
+        return await workers.uploads.run(job)
 
     @router.post("/enrich")
     async def enrich(form: Annotated[EnrichForm, File()], format: Format = "json") -> Response:

@@ -1,7 +1,7 @@
 """Where requests are worked on: in three queues, each one job at a time.
 
-That bounds the memory by the three largest jobs, however many clients ask. It also leaves the
-event loop free for suggestions, and keeps quick questions from waiting behind slow ones.
+That bounds the memory by the three largest jobs, however many clients ask. Suggestions wait in
+none of them, and questions on the data's own names wait neither for unseen names nor for uploads.
 """
 
 import asyncio
@@ -44,18 +44,21 @@ class Workers:
         self.uploads, self._seen, self._unseen = Queue(), Queue(), Queue()
         self._including = functools.lru_cache(_KEPT_PREDICTORS)(predictor.including)
 
-    def queue_for(self, mirna: str = "", disease: str = "") -> Queue:
-        return self._unseen if any(self._missing(mirna, disease)) else self._seen
+    async def run(self, job: Callable[[], Answer], disease: str) -> Answer:
+        """Run a job that scores the disease itself, if it is unseen."""
+        is_unseen = any(await self._missing("", disease))
+        return await (self._unseen if is_unseen else self._seen).run(job)
 
     async def ask(
         self, job: Callable[[Predictor], Answer], mirna: str = "", disease: str = ""
     ) -> Answer:
         """Run a job on a predictor that has scores for these names."""
-        missing = self._missing(mirna, disease)
+        missing = await self._missing(mirna, disease)
         if not any(missing):
             return await self._seen.run(lambda: job(self.predictor))
         return await self._unseen.run(lambda: job(self._including(*missing)))
 
-    def _missing(self, mirna: str, disease: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        base = self.predictor
-        return tuple(base.mirnas.missing([mirna])), tuple(base.diseases.missing([disease]))
+    async def _missing(self, mirna: str, disease: str) -> list[tuple[str, ...]]:
+        """In a thread, since an id may need a vocabulary that is yet to be downloaded."""
+        sides = (self.predictor.mirnas, mirna), (self.predictor.diseases, disease)
+        return await asyncio.to_thread(lambda: [tuple(own.missing([name])) for own, name in sides])

@@ -9,8 +9,9 @@ import { columnsOf, credit, failure, glossary } from "./words.js";
 const FULL_BAR = 1e6;
 const FIRST_TISSUES = 10;
 
-export async function armsCards(mirna, typed) {
-  const found = await api("arms", { mirna: typed ?? mirna }).catch(() => api("arms", { mirna })).catch((error) => error);
+// `named` is the arm that the user asked for, if any.
+export async function armsCards(mirna, named) {
+  const found = await api("arms", { mirna }).catch((error) => error);
   if (found instanceof Error) return failure(found);
   const arms = found.results;
   if (!arms.length) return null;
@@ -23,14 +24,14 @@ export async function armsCards(mirna, typed) {
         el("dl", {}, columns.filter(({ key }) => arm[key] != null).map((column) =>
           [el("dt", {}, column.title), el("dd", { class: `as-${column.form}` }, drawn(column, arm[column.key]))])))),
       glossary([first, ...columns], { open: true })),
-    card("Level in healthy tissues", levels(arms)));
+    card("Level in healthy tissues", levels(arms, named)));
 }
 
-function levels(arms) {
+function levels(arms, named) {
   const chart = el("div");
   const tabs = arms.map((arm) => button(arm.name, () => { inAddress.set("arm", arm.name); draw(); }));
   function draw() {
-    const arm = arms.find(({ name }) => name === inAddress.get("arm")) ?? arms.find((one) => one.is_named) ?? arms[0];
+    const arm = arms.find(({ name }) => name === (inAddress.get("arm") ?? named)) ?? arms[0];
     tabs.forEach((tab, index) => tab.setAttribute("aria-pressed", arms[index] === arm));
     const tissues = Object.entries(arm.levels).sort((a, b) => b[1] - a[1]);
     const row = ([label, rpm]) => barRow({ label, bars: [{ share: Math.log1p(rpm) / Math.log1p(FULL_BAR), text: level(rpm) }] });

@@ -38,6 +38,8 @@ history.scrollRestoration = "manual";
 export function restoreScroll() {
   const positions = inTab("scroll");
   const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
-  if (isReturn) scrollTo(0, Number(positions.get(location.href)));
+  const restore = () => scrollTo(0, Number(positions.get(location.href)));
+  if (isReturn) restore();
+  addEventListener("pageshow", (event) => event.persisted && restore());
   addEventListener("pagehide", () => positions.set(location.href, scrollY));
 }

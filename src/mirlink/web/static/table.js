@@ -8,9 +8,9 @@ const PAGE = 25;
 
 const classOf = (column) => [isNumeric(column) && "number", column.form && `as-${column.form}`].filter(Boolean).join(" ");
 
-// A column that is empty in these rows only takes room.
-export const used = (columns, rows) =>
-  columns.filter((column) => !rows.length || rows.some((row) => !isBlank(column, row[column.key])));
+// A column that says nothing of these rows only takes room.
+export const used = (columns, rows) => columns.filter((column) => !rows.length || rows.some((row) =>
+  (column.if_varied ? row[column.key] !== rows[0][column.key] : !isBlank(column, row[column.key]))));
 
 const headerCell = (column, content, attributes) => el("th", { scope: "col", class: classOf(column), ...attributes }, content);
 
