@@ -19,8 +19,10 @@ import httpx
 import numpy as np
 
 import mirlink
+from mirlink.sources.ctd import Ctd
 
 TYPED = ("l", "lung can", "diabetis", "chrons disease", "miR-21-5p", "mmu-miR-155", "hepatocel")
+PAGE = ("page/ranking", "shortlist")
 MOST_SUGGESTIONS = 5_000
 
 
@@ -50,40 +52,48 @@ def seconds(client, path, **query):
 
 
 def unseen_diseases(count):
-    data = mirlink.load_data()
-    names, seen = data.sources.diseases, set(data.diseases)
-    syndromes = [one for one in names.headings if one.endswith("Syndrome") and one not in seen]
-    return np.random.default_rng(0).choice(syndromes, count, replace=False).tolist()
+    """Headings, whose scores are stored, and rarer names, which are scored when asked for."""
+    data, rng = mirlink.load_data(), np.random.default_rng(0)
+    names = data.sources.diseases
+    headings = set(names.headings) - set(data.diseases)
+    concepts = re.findall(r"\tMESH:(C\d+)\t", data.sources.get(Ctd).content().decode())[::20]
+    rare = {names.resolve(one).name for one in concepts} - {"", *names.headings, *data.diseases}
+    return {
+        kind: rng.choice(sorted(own), count, replace=False).tolist()
+        for kind, own in (("MeSH headings", headings), ("rarer diseases", rare))
+    }
 
 
-def main(n_clients=45):
-    diseases = unseen_diseases(n_clients)
-    with server() as (client, process), ThreadPoolExecutor(n_clients) as pool:
-        print(f"ready in {megabytes(process, 'VmRSS')} MB")
-        print(f"peak memory until then: {megabytes(process, 'VmHWM')} MB")
-        (process / "clear_refs").write_text("5")  # the peak starts afresh
-        for path in ("page/ranking", "shortlist"):
-            print(f"first {path}: {1000 * seconds(client, path, disease='asthma'):.0f} ms")
-        first = seconds(client, "explain", mirna="mir-363", disease="asthma")
-        print(f"first explain: {1000 * first:.0f} ms")
+def crowd(client, diseases):
+    """The seconds until the last page, and the milliseconds of each suggestion meanwhile."""
 
-        def open_page(disease):
-            paths = ("page/ranking", "shortlist")
-            return sum(seconds(client, path, disease=disease) for path in paths)
+    def open_page(disease):
+        return sum(seconds(client, path, disease=disease) for path in PAGE)
 
+    with ThreadPoolExecutor(len(diseases)) as pool:
         pages, waits = [pool.submit(open_page, disease) for disease in diseases], []
         for text in islice(cycle(TYPED), MOST_SUGGESTIONS):
             waits.append(1000 * seconds(client, "suggest", q=text))
             if all(page.done() for page in pages):
                 break
             time.sleep(0.05)
-        print(f"{n_clients} pages, the last after {max(page.result() for page in pages):.1f} s")
-        print(f"peak memory: {megabytes(process, 'VmHWM')} MB")
-        median, high, longest = np.percentile(waits, (50, 99, 100))
-        print(
-            f"{len(waits)} suggestions: median {median:.0f} ms, 99th percentile {high:.0f} ms, "
-            f"longest {longest:.0f} ms"
-        )
+        return max(page.result() for page in pages), waits
+
+
+def main(n_clients=45):
+    with server() as (client, process):
+        print(f"Ready in {megabytes(process, 'VmRSS')} MB (peak {megabytes(process, 'VmHWM')} MB).")
+        first = sum(seconds(client, path, disease="asthma") for path in PAGE)
+        print(f"The first disease's page: {1000 * first:.0f} ms.")
+        for kind, diseases in unseen_diseases(n_clients).items():
+            (process / "clear_refs").write_text("5")  # the peak starts afresh
+            last, waits = crowd(client, diseases)
+            median, high, longest = np.percentile(waits, (50, 99, 100))
+            print(
+                f"{n_clients} {kind}: the last page after {last:.1f} s, "
+                f"peak {megabytes(process, 'VmHWM')} MB. {len(waits)} suggestions: median "
+                f"{median:.0f} ms, 99th percentile {high:.0f} ms, longest {longest:.0f} ms."
+            )
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ from mirlink.tables.options import TableOptions
 from mirlink.web import workers
 from mirlink.web.app import STATIC
 from mirlink.web.search import Search
+from mirlink.web.server import warm_up
+from small_settings import SMALL
 
 pytest_plugins = ["miniature_site"]
 
@@ -188,6 +190,26 @@ def test_unseen_names_are_scored_one_at_a_time_and_hold_up_nothing_else(mini, mo
         assert len(entered) == 1
         release.release(2)
         assert [reply.result().status_code for reply in slow] == [200, 200]
+
+
+def test_after_the_warm_up_no_visitor_waits_for_training(mini, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("MIRLINK_CACHE", str(tmp_path / "cache"))
+    predictor = mirlink.train(set=SMALL["ensemble"])
+    caplog.set_level("INFO", "mirlink")
+    warm_up(predictor)
+    assert "Later runs reuse" in caplog.text
+    caplog.clear()
+    mirlink.explain("mir-9002", "retinoblastoma", model=predictor)
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize("data", ["example", "hmdd-2.0", "bench-495x383"])
+def test_any_dataset_can_be_served(mini, data):
+    predictor = mirlink.train(data=data, model="popularity")
+    warm_up(predictor)
+    with running(predictor) as site, httpx.Client(base_url=site, trust_env=False) as client:
+        for kind, (name, *_) in client.get("/api/about").json()["examples"].items():
+            assert client.get("/api/page/ranking", params={kind: name}).json()["results"]
 
 
 def test_a_full_queue_refuses_at_once(monkeypatch):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter
-from fastapi.responses import Response
+from fastapi.responses import JSONResponse, Response
 
 import mirlink.api.predict
 import mirlink.api.shortlist
@@ -97,10 +97,10 @@ def routes(workers: Workers, search: Search) -> APIRouter:
         )
 
     @router.get("/suggest")
-    def suggest(q: Name, kind: Kind | None = None) -> dict[str, Any]:
+    def suggest(q: Name, kind: Kind | None = None) -> Response:
         """Diseases and miRNAs that a text means, begins or is near to."""
         note = "" if kind == "disease" else predictor.mirnas.remark(q)
-        return {"results": search.suggest(q, kind), "note": note}
+        return JSONResponse({"results": search.suggest(q, kind), "note": note})
 
     @router.get("/about")
     async def about() -> dict[str, Any]:

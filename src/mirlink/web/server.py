@@ -88,8 +88,14 @@ def warm_up(predictor: Predictor) -> None:
     disease = data.diseases[data.degrees.disease.argmax()]
     steps: list[Callable[[], object]] = [
         lambda: (predictor.mirnas.suggest("mmu-mir-0"), predictor.diseases.suggest("no name")),
-        lambda: predictor.parts and list(map(predictor.parts, predictor.restored().later_parts)),
-        lambda: data.sources and predictor.including(data.sources.mirnas.all),
+        # One unseen name of each kind makes the model learn to score them all.
+        lambda: (
+            data.sources
+            and predictor.including(
+                predictor.mirnas.missing(data.sources.mirnas.all)[:1],
+                predictor.diseases.missing(data.sources.diseases.headings)[:1],
+            )
+        ),
         lambda: explain(mirna, disease, model=predictor),
         lambda: shortlist("Neoplasms", model=predictor),
         lambda: trust(model=predictor),
