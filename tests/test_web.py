@@ -118,6 +118,12 @@ def test_a_column_is_a_name_first_unless_asked_for_by_position(client):
     assert (column(), column(by_position=True)) == (2, 1)
 
 
+def test_an_empty_field_of_a_form_is_one_left_out(client):
+    files, empty = {"file": b"miR-21\nmiR-155\n"}, ("column", "test", "background", "max_fdr")
+    reply = client.post("/api/enrich", files=files, data=dict.fromkeys(empty, ""))
+    assert reply.json() == client.post("/api/enrich", files=files).json()
+
+
 def test_chosen_rows_keep_the_users_cells(client):
     files = {"file": b"miRNA,code\nmiR-21,007\nmiR-155,1e3\nmiR-210,x\n"}
     form = {"disease": "glioma", "rows": "1,0"}

@@ -83,6 +83,14 @@ def test_the_preview_can_be_corrected_and_the_answer_follows(page, output, tmp_p
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_table_that_is_not_understood_offers_the_control_that_its_message_names(page):
+    page.get_by_label("Paste them").fill("a,b\nfoo,bar\nbaz,qux")
+    expect(page.get_by_role("alert")).to_contain_text("“Name column”")
+    page.get_by_label("Name column").fill("2")
+    page.keyboard.press("Enter")
+    expect(fact(page, "Names resolved")).to_have_text("0")
+
+
 def test_a_contrast_can_be_chosen(page, output):
     page.get_by_label("Paste them").fill(
         "miRNA,A_log2FC,A_padj,B_log2FC,B_padj\nmiR-21,2,0.01,-3,0.5\nmiR-155,1,0.01,-1,0.01"

@@ -183,6 +183,15 @@ def test_a_known_pair_has_its_papers_first_and_then_its_cohort(page):
     expect(page.locator("footer")).to_contain_text("TCGA")
 
 
+@pytest.mark.parametrize(
+    ("arm", "shown"), [("miR-21-3p", "hsa-miR-21-3p"), ("miR-29", "hsa-miR-21-5p")]
+)
+def test_a_pair_opens_on_the_linked_arm_unless_that_names_another_mirna(page, arm, shown):
+    visit(page, f"/pair?mirna=hsa-mir-21&disease=glioma&arm={arm}")
+    expect(page.locator("h1")).to_have_text("hsa-mir-21 and Glioma")
+    expect(page.locator(".facts")).to_contain_text(shown)
+
+
 def test_a_sources_new_section_becomes_a_card(page, monkeypatch):
     section = Section("novel", "A novel finding", "How to read it.", "bars")
     monkeypatch.setattr(Mirgenedb, "findings", lambda *_: [Finding(section, ATTACK, 0.25)])
@@ -246,7 +255,7 @@ def test_a_wrong_address_gets_a_page_and_stays_text(page):
     expect(page.get_by_role("link", name="hsa-mir-21", exact=True)).to_be_visible()
 
 
-def test_every_page_fits_a_phone_with_status_and_papers_in_view(page):
+def test_every_page_fits_a_phone_with_status_and_papers_in_view(page, ranking):
     page.set_viewport_size(PHONE)
     queries = {
         "/disease": "?name=glioma&status=known",
@@ -258,5 +267,5 @@ def test_every_page_fits_a_phone_with_status_and_papers_in_view(page):
         expect(page.locator("h1")).not_to_contain_text("cannot be shown")
         assert_fits_a_phone(page)
         for title in ("Status", "Papers") if path in ("/disease", "/mirna") else ():
-            box = cells(page, title).first.bounding_box()
-            assert box["x"] + box["width"] <= PHONE["width"]
+            box, last = (cells(ranking, one).first.bounding_box() for one in (title, "Why"))
+            assert box["x"] + box["width"] <= last["x"] + 1 < PHONE["width"]

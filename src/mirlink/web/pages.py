@@ -113,7 +113,7 @@ def _ranking(predictor: Predictor, mirna: str, disease: str, typed: str) -> Resu
         rows = predictor.mirnas.require_any(mirna)
         notes = [predictor.mirnas.remark(typed or mirna), *scope_notes(data, rows, [])]
         if not data.is_candidate[rows].any():
-            notes.insert(1, "This name is never ranked. These are the papers that use it.")
+            notes.insert(1, "It is never listed as new. Below are the diseases of its papers.")
         result = ranker.diseases_for(rows, list(filter(None, notes)))
     else:
         columns = predictor.diseases.require(disease)

@@ -14,7 +14,8 @@ export async function pairPage() {
   const [mirna, disease, arm] = ["mirna", "disease", "arm"].map((name) => parameters.get(name));
   const explain = (name) => api("explain", { mirna: name, disease });
   // An arm that several miRNAs share, such as miR-517-5p, does not say which is meant.
-  const { results, notes, pair, sections, provenance } = await (arm ? explain(arm).catch(() => explain(mirna)) : explain(mirna));
+  const ofArm = arm && await explain(arm).catch(() => null);
+  const { results, notes, pair, sections, provenance } = ofArm?.pair.mirna === mirna ? ofArm : await explain(mirna);
   credit(provenance);
   const { first, within, links } = terms.sections;
   const rowsOf = (name) => results.filter((row) => row.section === name);
@@ -33,7 +34,7 @@ export async function pairPage() {
     facts(columns.map((column) => [column.title, drawn(column, pair[column.key])])),
     glossary(columns, { statuses: [pair.status] }),
     notices(notes),
-    cards(({ form }) => form === "papers"),
+    el("div", { class: "columns ragged" }, cards(({ form }) => form === "papers")),
     packed([
       ...cards(({ form, name }) => form !== "papers" && first.includes(name)),
       ...(mirnas.length + diseases.length ? [card("Known links around the pair", network(pair, mirnas, diseases))] : []),
@@ -57,7 +58,7 @@ function cited(row) {
 function item(row, section, pair) {
   const kind = terms.sections.links[section.name];
   const href = kind ? pairUrl({ mirna: pair.mirna, disease: pair.disease, [kind]: row.item }) : !row.pmids && row.url;
-  return el("span", {}, href ? el("a", { href }, row.item) : row.item, row.detail && el("small", {}, ` · ${row.detail}`));
+  return el("span", {}, href ? el("a", { href }, row.item) : row.item, row.detail && el("small", { class: "detail" }, row.detail));
 }
 
 const FORMS = {

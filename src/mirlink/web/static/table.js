@@ -123,6 +123,7 @@ export async function dataTable({ title, rows, columns, names, statusKey, status
       }),
       saving.node),
     hint,
+    el("p", { class: "sideways quiet" }, "Scroll sideways for more columns."),
     scrolling(title, el("table", {}, el("thead", {}, head), body)),
     el("div", { class: "tools quiet" }, tally, more),
     key);
