@@ -216,6 +216,15 @@ def test_added_pairs_leave_no_trace_in_the_cache(mini, monkeypatch, tmp_path):
     assert not re.search(b"Unpublished|secret", stored)
 
 
+def test_a_model_with_added_pairs_caches_nothing_that_it_derives(mini, monkeypatch, tmp_path):
+    monkeypatch.setenv("MIRLINK_CACHE", str(tmp_path / "cache"))
+    mirlink.shortlist("lung cancer", model=mirlink.train())
+    before = set((tmp_path / "cache").rglob("*.safetensors"))
+    added = pd.DataFrame({"mirna": ["mir-222"], "disease": "Unpublished Syndrome"})
+    mirlink.shortlist("lung cancer", model=mirlink.train(add=added))
+    assert set((tmp_path / "cache").rglob("*.safetensors")) == before != set()
+
+
 def test_recent_added_pairs_leave_other_diseases_as_they_were(real):
     before = mirlink.predict("lung cancer")
     data = mirlink.load_data()

@@ -24,10 +24,10 @@ KIND_RANKS = ByAxis(mirna=20, disease=50)
 """Kinds are guessed for this many of each miRNA's best new pairs, and of each disease's."""
 
 
-def fit_predictor(spec: ModelSpec, data: Dataset, keep: bool = True) -> Predictor:
+def fit_predictor(spec: ModelSpec, data: Dataset) -> Predictor:
     """A user's own model is never cached: it may depend on anything."""
     spec.check(data)
-    is_kept = keep and spec.is_built_in
+    is_kept = spec.is_built_in and not data.sources.is_private
 
     def entry(kind: str, build: Callable[[], Bundle]) -> Bundle:
         return cached("analysis", kind, [spec.key(), data.digest], build) if is_kept else build()

@@ -81,7 +81,7 @@ def _open(options: ModelOptions) -> Predictor:
         )
         data = data_of(options)
         if extra and not issubclass(spec.model, InductiveModel):
-            return fit_predictor(spec, _with_added(data, extra), keep=False)
+            return fit_predictor(spec, _with_added(data, extra))
         predictor = fit_predictor(spec, data)
     if extra and not predictor.takes_unseen:
         raise InputError(
@@ -91,10 +91,10 @@ def _open(options: ModelOptions) -> Predictor:
 
 
 def _with_added(data: Dataset, extra: Dataset) -> Dataset:
-    """A user's later papers do not move the date that the literature reaches to."""
-    return with_added(
-        replace(data, coverage=data.reach) if data.evidence.pmid.any() else data, extra
-    )
+    """A user's pairs stay out of the cache, and do not move where the literature reaches to."""
+    coverage = data.reach if data.evidence.pmid.any() else ()
+    private = replace(data.sources, is_private=True)
+    return with_added(replace(data, coverage=coverage, sources=private), extra)
 
 
 def _saved(model: AnyModel, options: ModelOptions) -> Predictor:

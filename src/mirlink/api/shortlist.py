@@ -83,7 +83,7 @@ def shortlist(
     question = Question.of(data, disease, tissue)
     rows, unplaced = (None, []) if named is None else place(named, data, orthologues)
     if question.is_cancer:
-        fitted = fitted_model(data, keep=options.get("add") is None)
+        fitted = fitted_model(data)
         cancer = score_cancer(question, panel_of(data), fitted)
         selection = Selection(question, cancer.chance, cancer, rows)
         facts = provenance(data.name, data.checksums, model="measurements")

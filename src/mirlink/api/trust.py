@@ -78,7 +78,7 @@ def trust(
 
         plots.save_figure(plots.calibration(bands), plot)
     notes, shortlist = [*data.notes, test.summary(), test.specificity_advice()], None
-    if data.sources and options.get("add") is None:
+    if data.sources:
         from mirlink.assays.proof import prove
 
         proof = prove(data)

@@ -74,14 +74,13 @@ def _cohort_chances(
     return shares.sum(axis=1), np.array(cohorts)[np.nan_to_num(shares).argmax(axis=1)]
 
 
-def fitted_model(data: Dataset, keep: bool = True) -> tuple[ChangeModel, Choice]:
-    """Fitted on every cohort: once for a dataset, unless it may not be kept in the cache."""
+def fitted_model(data: Dataset) -> tuple[ChangeModel, Choice]:
+    """Fitted on every cohort, once for a dataset."""
 
     def build(sources: Sources) -> Bundle:
         panel = panel_of(replace(data, sources=sources), with_reports=True)
         choice = choose(panel)
         return Bundle({"choice": choice, "model": ChangeModel.fit(panel, choice).to_lists()})
 
-    cached = data.sources.cached
-    facts = (cached("assays", "chances", data.digest, build) if keep else build(data.sources)).facts
+    facts = data.sources.cached("assays", "chances", data.digest, build).facts
     return ChangeModel.from_lists(facts["model"]), Choice(*facts["choice"])

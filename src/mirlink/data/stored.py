@@ -22,6 +22,7 @@ def dataset_bundle(data: Dataset) -> Bundle:
         "coverage": [asdict(one) for one in data.coverage],
         "cutoff_pmid": data.sources.cutoff_pmid,
         "has_sources": bool(data.sources),
+        "is_private": data.sources.is_private,
         "texts": {},
     }
     columns = data.evidence.columns()
@@ -44,7 +45,11 @@ def read_dataset(bundle: Bundle, sources: Sources) -> Dataset:
         evidence=Evidence(**columns),
         similarities=unnest("similarity", bundle.arrays),
         coverage=tuple(Coverage(**one) for one in facts["coverage"]),
-        sources=Sources(sources.store if facts["has_sources"] else None, facts["cutoff_pmid"]),
+        sources=Sources(
+            sources.store if facts["has_sources"] else None,
+            facts["cutoff_pmid"],
+            facts["is_private"],
+        ),
     )
 
 
@@ -54,4 +59,4 @@ def _from_format_1(
     """Format 1 had no coverage, and its reports had no date, source, arm or title."""
     renamed = {"checksums": facts["sources"], "has_sources": facts["has_reference"]}
     evidence = Evidence.of(**columns, **facts["evidence"])
-    return facts | renamed | {"coverage": [], "texts": {}}, evidence.columns()
+    return facts | renamed | {"coverage": [], "is_private": False, "texts": {}}, evidence.columns()

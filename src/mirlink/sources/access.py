@@ -3,7 +3,7 @@
 import functools
 import importlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, cast
@@ -44,6 +44,8 @@ class Sources:
 
     store: Store | None = None
     cutoff_pmid: int | None = None
+    is_private: bool = False
+    """Of data with a user's added pairs: nothing derived from it is written to the cache."""
     paths_read: set[str] = field(default_factory=set)
 
     @classmethod
@@ -53,9 +55,9 @@ class Sources:
     def __bool__(self) -> bool:
         return self.store is not None
 
-    def __reduce__(self) -> tuple[type["Sources"], tuple[Store | None, int | None]]:
+    def __reduce__(self) -> tuple[type["Sources"], tuple[Store | None, int | None, bool]]:
         """Send workers the place of the files, not what was parsed from them."""
-        return Sources, (self.store, self.cutoff_pmid)
+        return Sources, (self.store, self.cutoff_pmid, self.is_private)
 
     def get(self, kind: type[Kind]) -> Kind:
         if kind not in self._opened:
@@ -74,14 +76,14 @@ class Sources:
         return self.get(Mesh).names
 
     def before(self, pmid: int) -> "Sources":
-        return Sources(self.store, min(pmid, self.cutoff_pmid or pmid), self.paths_read)
+        return replace(self, cutoff_pmid=min(pmid, self.cutoff_pmid or pmid))
 
     def admits(self, date: int) -> bool:
         return self.cutoff_pmid is None or date < self.cutoff_pmid
 
     def afresh(self) -> "Sources":
         """The same sources with nothing read yet, to find out what one job reads."""
-        return Sources(self.store, self.cutoff_pmid)
+        return replace(self, paths_read=set())
 
     def read(self, path: str) -> bytes:
         if not self.store:
@@ -118,7 +120,9 @@ class Sources:
             bundle = build(own)
             return Bundle({**bundle.facts, "__read__": sorted(own.paths_read)}, bundle.arrays)
 
-        return cached(layer, kind, [key, self.digest], build_and_note) if self else build_and_note()
+        if not self:
+            return build_and_note()
+        return cached(layer, kind, [key, self.digest], build_and_note, keep=not self.is_private)
 
     def _noted(self, bundle: Bundle) -> Bundle:
         self.paths_read.update(bundle.facts["__read__"])

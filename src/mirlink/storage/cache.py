@@ -67,16 +67,21 @@ def entry_path(layer: str, kind: str, key: object) -> Path:
     return derived_folder() / f"{kind}-{digest(code_digest(layer), key)[:24]}.safetensors"
 
 
-def cached(layer: str, kind: str, key: object, build: Callable[[], Bundle]) -> Bundle:
+def cached(
+    layer: str, kind: str, key: object, build: Callable[[], Bundle], keep: bool = True
+) -> Bundle:
     """Read an entry, or build it once while other processes wait.
 
     `layer` is the package whose code `build` runs; `key` holds all else that it depends on.
+    Without `keep`, what is built is not written.
     """
     path, limit = entry_path(layer, kind, key), limit_bytes()
     with suppress(OSError):
         os.utime(path)  # its last use, since many file systems keep no time of access
     with suppress(InputError, OSError):
         return Bundle.load(path)
+    if not keep:
+        return build()
     with locked(path):
         with suppress(InputError, OSError):
             return Bundle.load(path)

@@ -21,7 +21,10 @@ PAPERS = Section(
     "papers",
 )
 SUBTYPE_PAPERS = Section(
-    "subtype_paper", "Papers on a subtype of the disease", "These make the pair implied.", "papers"
+    "subtype_paper",
+    "Papers on a subtype of the disease",
+    "Without a paper of its own, the pair is implied by these.",
+    "papers",
 )
 STEM_PAPERS = Section(
     "stem_paper",
