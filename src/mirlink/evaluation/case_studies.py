@@ -130,7 +130,7 @@ class CaseStudies:
 
     def _top(self, case: Case, scores: Floats) -> Ints:
         # Ties go by name: the order of the rows follows the pairs, the removed ones included.
-        order = np.lexsort((self._data.mirnas, -scores))
+        order = np.lexsort((np.array(self._data.mirnas), -scores))
         return order[self._candidates(case)[order]][: self._paper.top]
 
     def _listed(self, disease: str) -> dict[str, Bools]:
