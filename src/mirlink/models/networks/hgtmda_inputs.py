@@ -54,7 +54,9 @@ class View:
     def __init__(self, similarity: Tensor, neighbours: int) -> None:
         self.edges = layers.nearest_neighbours(similarity, neighbours)
         self.graph = self.edges * similarity.square().square()
-        self.cumulative = self.graph.clone().fill_diagonal_(0).cumsum(1)
+        # On the CPU, since PyTorch refuses a GPU's running sums when results must repeat.
+        others = self.graph.clone().fill_diagonal_(0)
+        self.cumulative = others.cpu().cumsum(1).to(others.device)
 
 
 @dataclass(frozen=True)
