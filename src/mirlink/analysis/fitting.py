@@ -3,6 +3,7 @@
 import functools
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from mirlink.data.dataset import Dataset
 from mirlink.models.base import Model, checked_scores
 from mirlink.models.inductive import InductiveModel
 from mirlink.models.registry import ModelSpec
+from mirlink.models.threads import one_math_thread
 from mirlink.storage.bundle import Bundle
 from mirlink.storage.cache import cached
 
@@ -32,7 +34,12 @@ def fit_predictor(spec: ModelSpec, data: Dataset) -> Predictor:
     def entry(kind: str, build: Callable[[], Bundle]) -> Bundle:
         return cached("analysis", kind, [spec.key(), data.digest], build) if is_kept else build()
 
-    fitted = read_fit(entry("model", lambda: _fit(spec, data)), data)
+    def fit() -> Bundle:
+        # The math library's own threads crawl whenever another program takes a core.
+        with nullcontext() if spec.model.uses_torch else one_math_thread():
+            return _fit(spec, data)
+
+    fitted = read_fit(entry("model", fit), data)
     if not (stored := fitted.parts):
         return fitted
 

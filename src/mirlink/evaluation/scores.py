@@ -121,7 +121,8 @@ def dense(matrix: Matrix, what: str, shape: tuple[int, ...] | None = None) -> Fl
 
 
 def _file(folder: PathLike, number: int) -> Path:
-    files = [Path(folder) / f"fold-{number}.{ending}" for ending in _ENDINGS]
+    names = {f"fold-{number}.{ending}" for ending in _ENDINGS}
+    files = [file for file in Path(folder).glob("*") if file.name.lower() in names]
     if len(found := [file for file in files if file.is_file()]) != 1:
         raise InputError(
             f'`scores` "{folder}" must be a folder with one fold-{number}.tsv (or .csv, .xlsx). '

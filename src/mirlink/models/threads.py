@@ -30,12 +30,12 @@ def limited_threads(threads: int) -> Iterator[None]:
 
 
 @contextmanager
-def one_math_thread(cores: int) -> Iterator[None]:
+def one_math_thread(cores: int | None = None) -> Iterator[None]:
     """Only `side_by_side` may use the other cores, so that no figure depends on how many there are.
 
     A math library's sums, unlike those of items side by side, change with its number of threads.
     """
-    token = _side_by_side_limit.set(cores)
+    token = _side_by_side_limit.set(cores or _cores())
     try:
         with limited_threads(1):
             yield
@@ -51,9 +51,12 @@ def side_by_side(
     BLAS's own threads spin, and crawl if a core is busy; they also leave all but the products to
     one core. Items whose matrices have many `cells` go one at a time, to bound the memory.
     """
-    cores = _side_by_side_limit.get() or thread_limit.get() or os.cpu_count() or 1
-    workers = min(cores, len(items), MOST_CELLS_AT_ONCE // cells)
+    workers = min(_cores(), len(items), MOST_CELLS_AT_ONCE // cells)
     if workers <= 1:
         return [work(item) for item in items]
     with limited_threads(1), ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, items))
+
+
+def _cores() -> int:
+    return _side_by_side_limit.get() or thread_limit.get() or os.cpu_count() or 1

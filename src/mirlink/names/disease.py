@@ -86,7 +86,7 @@ class DiseaseNames:
         """
         if steps := self._tables("mesh")["ancestors"].get(name):
             return dict(steps)
-        current = self.resolve(name).name
+        current = self._by_key(disease_key(name), _EVERY).name  # a label needs no rewording
         if current and current != name:
             return {name: 0, **self.ancestors(current)}
         return steps_up(name, map(self.ancestors, self._parents(current)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mirlink import measures
-from mirlink.arrays import Floats, Ints
+from mirlink.arrays import Array, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.errors import require_choice
 from mirlink.names.mirna import Locus
@@ -58,38 +58,58 @@ def view(data: Dataset, name: str) -> Similarity:
     (48, 48)
     """
     require_choice("similarity", name, dict.fromkeys([*VIEWS, *data.similarities]))
-    labels, given = data.labels_of(name), data.similarities.get(name)
-    if given is not None and len(given) == len(labels):
-        return Similarity(labels, given.copy())
-    values = _computed(data, name)
-    if given is not None:
-        values[: len(given), : len(given)] = given
-    return Similarity(labels, values)
-
-
-def view_rows(data: Dataset, name: str, labels: Ints) -> Floats:
-    """Some labels' rows of a view."""
-    values = view(data, name).values
-    return values if len(labels) == len(values) else values[labels]
-
-
-def _computed(data: Dataset, name: str) -> Floats:
-    if name in _UNCACHED:
-        return _UNCACHED[name](data)
     labels = data.labels_of(name)
+    return Similarity(labels, view_rows(data, name, np.arange(len(labels))))
+
+
+def view_rows(data: Dataset, name: str, rows: Ints) -> Floats:
+    """Some labels' rows of a view. The labels are distinct."""
+    size, given = len(data.labels_of(name)), data.similarities.get(name)
+    if given is not None and len(given) == size:
+        return given[rows]
+    values = _computed(data, name, rows)
+    if given is not None:
+        values[rows < len(given), : len(given)] = given[rows[rows < len(given)]]
+    return values
+
+
+def _computed(data: Dataset, name: str, rows: Ints) -> Floats:
+    labels = data.labels_of(name)
+    if name in _UNCACHED:
+        return _UNCACHED[name](data)[rows]
     if not data.sources or name not in _FROM_NAMES:
-        return np.eye(len(labels), dtype=np.float32)
+        return np.asarray(rows[:, None] == np.arange(len(labels)), np.float32)
     # Added labels are one-offs, which would leave large entries that are never read again.
     if data.unseen_rows if name.startswith("mirna") else data.unseen_columns:
-        return _FROM_NAMES[name](data)
+        return _FROM_NAMES[name](data)[rows]
 
     def build(sources: Sources) -> Bundle:
-        return Bundle(arrays={name: _FROM_NAMES[name](replace(data, sources=sources))})
+        return Bundle(arrays=_packed(_FROM_NAMES[name](replace(data, sources=sources))))
 
     cutoff = data.sources.cutoff_pmid if name == "mirna_targets" else None
-    return data.sources.cached("similarity", name, [labels, data.keep_names, cutoff], build).arrays[
-        name
-    ]
+    stored = data.sources.cached("similarity", name, [labels, data.keep_names, cutoff], build)
+    return _unpacked(stored.arrays, rows, len(labels))
+
+
+def _packed(matrix: Floats) -> dict[str, Array]:
+    """Most views are nearly all zero, and are then stored without the zeros."""
+    places = np.flatnonzero(matrix != 0)
+    if 4 * len(places) > matrix.size:
+        return {"matrix": matrix}
+    return {
+        "ends": np.array(np.divmod(places, len(matrix)), np.int16),
+        "values": matrix.reshape(-1)[places],
+    }
+
+
+def _unpacked(arrays: dict[str, Array], rows: Ints, size: int) -> Floats:
+    if "matrix" in arrays:
+        return np.asarray(arrays["matrix"][rows])
+    place, matrix = np.full(size, -1), np.zeros((len(rows), size), np.float32)
+    place[rows] = np.arange(len(rows))
+    down, across = place[arrays["ends"][0]], arrays["ends"][1]
+    matrix[down[down >= 0], across[down >= 0]] = arrays["values"][down >= 0]
+    return matrix
 
 
 def _loci(data: Dataset) -> list[list[Locus]]:

@@ -61,10 +61,12 @@ class Features:
         self._links = [self._profiles[axis.other][self.focus[axis.other]] for axis in Axis]
         self._degrees = [np.log1p(profiles.sum(axis=1)) for profiles in self._profiles]
         self._rare_links = [_damped(self._links[axis], self._degrees[axis]) for axis in Axis]
+        axes = [] if PATTERNS.name in background.without else list(Axis)
+        patterns = side_by_side(self._like_records, axes, self._cost(len(self.focus.mirna)))
         for axis in Axis:
             self._add_popularity(axis)
-            if PATTERNS.name not in background.without:
-                self._add_patterns(axis)
+            if patterns:
+                self._add_patterns(axis, *patterns[axis])
         for group, feature in background:
             if isinstance(feature, Attribute):
                 self._add_attribute(group, feature)
@@ -92,9 +94,7 @@ class Features:
                 own[:] = feature.values[ends[feature.axis]]
 
         tasks = list(zip(values, self.named(names), strict=True))
-        # Where episodes are too large to be made side by side, their features are.
-        is_large = self.data.is_known.size > MOST_CELLS_AT_ONCE // 2 and len(rows) > 1000
-        side_by_side(fill, tasks, 1 if is_large else MOST_CELLS_AT_ONCE)
+        side_by_side(fill, tasks, self._cost(len(rows)))
         return values.T
 
     def named(self, names: Sequence[str]) -> Iterator[LabelFeature | PairFeature]:
@@ -120,6 +120,11 @@ class Features:
         self.by_name[key] = PairFeature(group, product, relation)
         return key
 
+    def _cost(self, n_rows: int) -> int:
+        """For `side_by_side`. Where episodes are too large to share the cores, their parts do."""
+        is_large = episode_cells(self.data) > MOST_CELLS_AT_ONCE // 2 and n_rows > 1000
+        return 1 if is_large else MOST_CELLS_AT_ONCE
+
     def _add_popularity(self, axis: Axis) -> None:
         labels, partners = self.focus[axis], self._degrees[axis.other]
         profiles, degrees = self._profiles[axis][labels], self._degrees[axis]
@@ -136,10 +141,13 @@ class Features:
         peers = np.exp(-4 * np.minimum(np.square(levels[:, None] - degrees), 8))[level]
         self._add_neighbourhood(POPULARITY, "peers", axis, without_own(peers, labels))
 
-    def _add_patterns(self, axis: Axis) -> None:
+    def _like_records(self, axis: Axis) -> tuple[Floats, Floats]:
         """A link to a hub says little, so it weighs less."""
-        damped = _damped(self._profiles[axis], self._degrees[axis.other])
-        ridge, cosine = like_records(damped, self.focus[axis])
+        return like_records(
+            _damped(self._profiles[axis], self._degrees[axis.other]), self.focus[axis]
+        )
+
+    def _add_patterns(self, axis: Axis, ridge: Floats, cosine: Floats) -> None:
         product = Product(axis, ridge, self._links[axis], _stretched)
         self.add_product(PATTERNS, "ridge", product, _LIKE_RECORDS)
         self._add_neighbourhood(PATTERNS, "cosine", axis, cosine, _LIKE_RECORDS)
@@ -184,6 +192,11 @@ class Features:
                 added = self.add_vector(PAPERS, name, axis, np.log1p(totals, dtype=np.float32))
                 if not evidence.pmid.any():
                     self._blank.add(added)
+
+
+def episode_cells(data: Dataset) -> int:
+    """About the size of one of the square matrices that features are made of."""
+    return sum(size**2 for size in data.shape) // 2 + 1
 
 
 def pair_matrix(data: Dataset, pairs: Ints, values: Floats) -> Sparse:

@@ -27,27 +27,31 @@ def ridge_weights(profiles: Sparse, gram: Floats, labels: Ints) -> Floats:
     if len(labels) <= _FEW_LABELS < size:
         inverse = _inverse_rows(profiles, labels)
     else:
-        whole = gram if len(labels) == size else (profiles @ profiles.T).toarray()
-        inverse = _inverse(whole + RIDGE * np.eye(size, dtype=np.float32))
+        whole = gram.copy() if len(labels) == size else (profiles @ profiles.T).toarray()
+        whole[np.diag_indices(size)] += RIDGE
+        inverse = _inverse(whole)
         inverse = inverse if len(labels) == size else inverse[labels]
     inverse /= -inverse[np.arange(len(labels)), labels][:, None]
     return without_own(inverse, labels)
 
 
 def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, by blocks.
+    """Of a positive definite matrix, by blocks and in place.
 
     NumPy's own works in float64, five times slower. SciPy's brings a second math library, which
     would be loaded too late to obey a limit on threads.
     """
     if len(matrix) <= 96:
-        return np.linalg.inv(matrix)
+        matrix[:] = np.linalg.inv(matrix)
+        return matrix
     half = len(matrix) // 2
-    top, corner = _inverse(matrix[:half, :half]), matrix[:half, half:]
-    reach = top @ corner
-    bottom = _inverse(matrix[half:, half:] - corner.T @ reach)
-    across = -reach @ bottom
-    return np.block([[top - across @ reach.T, across], [across.T, bottom]])
+    top, corner, bottom = matrix[:half, :half], matrix[:half, half:], matrix[half:, half:]
+    reach = _inverse(top) @ corner
+    bottom -= corner.T @ reach
+    corner[:] = -reach @ _inverse(bottom)
+    top -= corner @ reach.T
+    matrix[half:, :half] = corner.T
+    return matrix
 
 
 def _inverse_rows(profiles: Sparse, labels: Ints) -> Floats:

@@ -11,7 +11,7 @@ from mirlink.data.kinds import kinds_of
 from mirlink.models.ensemble import episodes
 from mirlink.models.ensemble.background import Background
 from mirlink.models.ensemble.episodes import ENOUGH_POSITIVES, Episode
-from mirlink.models.ensemble.features import Features
+from mirlink.models.ensemble.features import Features, episode_cells
 from mirlink.models.ensemble.kinds import add_kind_features
 from mirlink.models.ensemble.network import Examples, Network, blend, train
 from mirlink.models.ensemble.settings import EnsembleSettings
@@ -59,7 +59,7 @@ class Trainer:
 
         rng = self._rng("kinds")
         hidden = episodes.hiding_pairs(self.data, self.settings.parts, rng, ENOUGH_POSITIVES // 4)
-        if not (parts := side_by_side(examples, list(hidden), 3 * self._cells)):
+        if not (parts := side_by_side(examples, list(hidden), 3 * episode_cells(self.data))):
             return None
         start = np.zeros((parts[0].x.shape[1], parts[0].labels.shape[1]), np.float32)
         return self._train(parts, start, self.settings.kind_decay, rng, brief=True)
@@ -76,7 +76,9 @@ class Trainer:
             x = Features(shown, background).at(self.inputs, *np.divmod(pairs, shown.shape[1]))
             return Examples(x, labels[:, None], np.ones((len(x), 1), np.float32), offsets[:, None])
 
-        parts = side_by_side(examples, [(one, rng.spawn(1)[0]) for one in tasks], self._cells)
+        parts = side_by_side(
+            examples, [(one, rng.spawn(1)[0]) for one in tasks], episode_cells(self.data)
+        )
         return self._train(parts, self._popularity(), decay, rng, brief) if parts else None
 
     def _train(
@@ -104,7 +106,3 @@ class Trainer:
     def _rng(self, purpose: str) -> np.random.Generator:
         """A stream for each purpose, so that networks can be needed in any order."""
         return np.random.default_rng([self.seed, *purpose.encode()])
-
-    @property
-    def _cells(self) -> int:
-        return sum(size**2 for size in self.data.shape) // 2 + 1
