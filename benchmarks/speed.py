@@ -131,8 +131,10 @@ def features(data, mirna, disease, n_rows):
     ]
 
 
-def questions(data, mirna, disease, n_rows, more=()):
+def questions(data, mirna, disease, n_rows, more=(), once=()):
     yield {"job": "first predict", **command_line("predict", disease, f"--data={data}", once=True)}
+    for job, words in once:
+        yield {"job": job, **command_line(*words, once=True)}
     predictor = mirlink.train(data=data)
     sources = predictor.data.sources
     real = [
@@ -155,10 +157,8 @@ def questions(data, mirna, disease, n_rows, more=()):
 def through_each_interface(predictor, data, client, label, command, named, options, on_web):
     loaded = {"data": predictor.data} if command in ("enrich", "evaluate") else {"model": predictor}
     twin = getattr(mirlink, command)
-    first = timed(lambda: twin(**named, **options | loaded))  # some jobs cache what they need
     row = {
         "job": label,
-        "first_s": first,
         "python_ms": milliseconds(lambda: twin(**named, **options | loaded)),
         **command_line(command, *named.values(), *flags(options | {"data": data})),
     }
@@ -177,7 +177,12 @@ def usual():
         ("shortlist, unseen disease", "shortlist", {"disease": "Scurvy"}, {}, True),
         ("predict --sequence", "predict", {}, {"sequence": "UAGCUUAUCAGACUGAUGUUGC"}, False),
     ]
-    yield from questions("literature", "miR-576", "lung cancer", 2_500, more)
+    once = [
+        ("first unseen disease", ("predict", "rickets")),
+        ("first unseen miRNA", ("predict", "--mirna=miR-8085")),
+        ("first shortlist", ("shortlist", "lung cancer")),
+    ]
+    yield from questions("literature", "miR-576", "lung cancer", 2_500, more, once)
 
 
 def v4():

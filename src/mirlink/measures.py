@@ -68,7 +68,8 @@ def gene_best_match(gene_sets: Sequence[Collection[int]], links: Ints) -> Floats
     """Best-match average where genes are alike if equal, and partly so if linked."""
     from scipy import sparse
 
-    members, columns = incidence(gene_sets)
+    filled = [row for row, own in enumerate(gene_sets) if own]  # most labels have no genes
+    members, columns = incidence([gene_sets[row] for row in filled])
     genes = np.array(list(columns), np.int64)
     order = np.argsort(genes)
     ends = order[np.searchsorted(genes, links[np.isin(links, genes).all(axis=1)], sorter=order)]
@@ -79,7 +80,9 @@ def gene_best_match(gene_sets: Sequence[Collection[int]], links: Ints) -> Floats
     best = np.maximum(
         members, np.float32(GENE_LINK_WEIGHT) * ((sets @ (graph + graph.T)).toarray() > 0)
     )
-    return _symmetric_share(sets @ best.T, members.sum(axis=1))
+    similarity = np.eye(len(gene_sets), dtype=np.float32)
+    similarity[np.ix_(filled, filled)] = _symmetric_share(sets @ best.T, members.sum(axis=1))
+    return similarity
 
 
 def alignment(first: Sequence[str], second: Sequence[str]) -> Floats:

@@ -109,7 +109,10 @@ class Predictor:
         kind, fitted = find_model(self.fitted_with.model), self.fitted_with
         assert issubclass(kind, InductiveModel) and self.parts  # noqa: PT018
         return kind.restore(
-            self.parts, data or self.data, kind.settings_type(**fitted.settings), fitted.seed
+            self.parts,
+            data or self.data,
+            kind.settings_type.model_construct(**fitted.settings),
+            fitted.seed,
         )
 
     def best_row(self, rows: Sequence[int], column: int) -> int:

@@ -44,6 +44,7 @@ def main() -> None:
     try:
         cli.main(prog_name="mirlink", standalone_mode=False)
         sys.stdout.flush()
+        gc.freeze()  # nor need it be sought at exit
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

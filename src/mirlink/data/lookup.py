@@ -152,7 +152,11 @@ class Labels:
     @cached_property
     def _by_meaning(self) -> dict[str, list[int]]:
         """For labels that do not resolve, and those of a saved model that now resolve otherwise."""
-        positions = _positions([self._meaning(label) for label in self.labels])
+        sources = self._data.sources
+        current = set(sources.mirnas.all if sources and self.kind == "miRNA" else ())
+        positions = _positions(
+            ["" if one in current else self._meaning(one) for one in self.labels]
+        )
         return {meaning: found for meaning, found in positions.items() if meaning}
 
     @cached_property

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from mirlink.data.dataset import Dataset
 from mirlink.errors import InputError, require_at_least
@@ -76,7 +77,7 @@ class ModelSpec:
     def describe(self) -> dict[str, Any]:
         return {
             "model": self.name,
-            "settings": self.settings.model_dump(mode="json"),
+            "settings": to_jsonable_python(dict(self.settings)),
             "seed": self.seed,
         }
 
@@ -164,6 +165,8 @@ def _import(name: str) -> object:
 
 
 def _checked_settings(model: type[Model], given: Mapping[str, Any]) -> Settings:
+    if not given and model.name in MODELS:  # building a validator takes longer than a warm answer
+        return model.settings_type.model_construct()
     try:
         return model.settings_type(**given)
     except ValidationError as error:
