@@ -96,7 +96,7 @@ def alignment(first: Sequence[str], second: Sequence[str]) -> Floats:
     theirs = (
         ours if second is first else ["".join(f"|{base}{base}" for base in one) for one in second]
     )
-    common = cdist(ours, theirs, scorer=LCSseq.similarity, dtype=np.int32, workers=-1)
+    common = cdist(ours, theirs, scorer=LCSseq.similarity, dtype=np.int32)
     lengths = np.add.outer(list(map(len, first)), list(map(len, second)))
     return np.maximum(ratio(2 * (common - lengths), lengths), 0)
 

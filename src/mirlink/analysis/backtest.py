@@ -11,6 +11,7 @@ from mirlink.arrays import Bools, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.hierarchy import new_pairs
 from mirlink.data.kinds import kinds_of
+from mirlink.data.reach import followed_from
 from mirlink.errors import InputError
 from mirlink.evaluation.metrics import TOP
 from mirlink.evaluation.outcome import headline, judge_kinds
@@ -34,7 +35,7 @@ def back_test(spec: ModelSpec, data: Dataset) -> BackTest | None:
     except InputError:
         return None
     train = split.train(split.folds[0])
-    new = new_pairs(train) & split.data.followed_from(cutoff)
+    new = new_pairs(train) & followed_from(split.data, cutoff)
     later = split.data.is_known & new
     if not LEAST_LATER_PAIRS <= later.sum() < new.sum():
         return None

@@ -13,6 +13,7 @@ from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
 from mirlink.data.kinds import CAUSAL, UP
 from mirlink.data.papers import DIRECTIONS, Papers, consensus, doubtful_mirnas
+from mirlink.data.reach import years_reached
 from mirlink.results.result import Coded
 from mirlink.sources.reports import CIRCULATION, TISSUE
 from mirlink.tables.mirnas import some
@@ -59,7 +60,7 @@ def describe(
     if data.sources:
         table["sources"] = Coded(*papers.sources())
     if data.coverage:
-        table["literature_until"] = _years(data, rows, columns)
+        table["literature_until"] = years_reached(data, rows, columns)
     return table | {"unseen": Coded((None, "mirna", "disease", "both"), unseen)}
 
 
@@ -76,11 +77,11 @@ def scope_notes(data: Dataset, rows: Sequence[int], columns: Sequence[int]) -> l
     if not data.coverage:
         return notes
     for row in rows if not columns else ():
-        years = _years(data, np.full(data.shape[1], row), np.arange(data.shape[1]))
+        years = years_reached(data, np.full(data.shape[1], row), np.arange(data.shape[1]))
         notes.append(_reach_note(data.mirnas[row], years, "diseases"))
     for column in columns:
         own = np.array(rows, int) if rows else np.flatnonzero(data.is_candidate)
-        years = _years(data, own, np.full_like(own, column))
+        years = years_reached(data, own, np.full_like(own, column))
         notes.append(_reach_note("this pair" if rows else data.diseases[column], years, "miRNAs"))
         doubtful = doubtful_mirnas(data, data.disease_identities[column])
         if names := [
@@ -102,10 +103,6 @@ def _reach_note(subject: str, years: Ints, others: str) -> str:
         f"The literature on {subject} reaches to {years.max()}{exception}. "
         "Search PubMed for later papers."
     )
-
-
-def _years(data: Dataset, rows: Ints, columns: Ints) -> Ints:
-    return np.array([one.year for one in data.reach], np.int16)[data.reach_at(rows, columns)]
 
 
 def _directions(papers: Papers, counted: Bools) -> dict[str, Any]:

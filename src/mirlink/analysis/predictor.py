@@ -13,6 +13,7 @@ from mirlink.arrays import Array, Bools, ByAxis, Floats, Ints
 from mirlink.data import hierarchy
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
+from mirlink.data.reach import followed_from
 from mirlink.results.provenance import provenance
 from mirlink.storage.files import PathLike
 
@@ -162,5 +163,5 @@ class Predictor:
 def ranked(data: Dataset, scores: Floats) -> tuple[Bools, RankTable]:
     """The implied pairs, and the ranks of the new ones that a back-test would follow."""
     implied = hierarchy.implied(data)
-    followed = hierarchy.new_pairs(data, implied) & data.followed_from(data.reach[-1].until)
+    followed = hierarchy.new_pairs(data, implied) & followed_from(data, data.reach[-1].until)
     return implied, RankTable.of(scores, followed)

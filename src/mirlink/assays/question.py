@@ -9,6 +9,7 @@ from mirlink.arrays import Ints
 from mirlink.assays.reported import Literature, Reported
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
+from mirlink.data.reach import years_reached
 from mirlink.errors import InputError
 from mirlink.names import organs
 from mirlink.names.resolution import nearest, tidy
@@ -88,8 +89,7 @@ class Question:
         data = self.data.extended(sorted(set(mirnas) - set(self.data.mirna_identities)))
         places = {name: row for row, name in enumerate(data.mirna_identities)}
         rows = np.array([places[name] for name in mirnas])
-        years = np.array([one.year for one in data.reach])
-        return years[data.reach_at(rows, np.full_like(rows, self.column))]
+        return years_reached(data, rows, np.full_like(rows, self.column))
 
 
 def _tissue_named(text: str, known: list[str]) -> str:

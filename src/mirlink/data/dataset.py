@@ -165,10 +165,11 @@ class Dataset:
     @cached_property
     def first_reports(self) -> Ints:
         """The earliest date of each known pair, in the order of `known_pairs`."""
-        return self.evidence.date[self._first_rows]
+        return self.evidence.date[self.first_report_rows]
 
     @cached_property
-    def _first_rows(self) -> Ints:
+    def first_report_rows(self) -> Ints:
+        """The evidence row of each known pair's earliest report."""
         order = np.lexsort((self.evidence.date, self.pair_of_report))
         return order[np.unique(self.pair_of_report[order], return_index=True)[1]]
 
@@ -224,28 +225,6 @@ class Dataset:
         until = 0 if self.coverage else latest(self.evidence.pmid)
         stated = self.coverage or (Coverage(until, year_of(until)),)
         return tuple(sorted(stated, key=lambda one: one.until))
-
-    def reach_at(self, rows: Ints, columns: Ints) -> Ints:
-        """For each pair, the position in `reach` of the last source that covers it."""
-        last = np.zeros(len(rows), np.int8)
-        for position, one in enumerate(self.reach[1:], 1):
-            covered = one.marks(self)
-            last[covered.mirna[rows] & covered.disease[columns]] = position
-        return last
-
-    def followed_from(self, pmid: int) -> Bools:
-        """The pairs for which the data can tell whether they were first reported from a PMID on.
-
-        Left out are those that no source covers up to the latest year, whose silence means
-        nothing, and those whose first report has no PMID, and so may be older than its date.
-        """
-        followed = np.full(self.shape, not self.coverage)
-        for one in self.coverage:
-            if one.year == max(other.year for other in self.coverage):
-                followed |= np.outer(*one.marks(self))
-        first = self.evidence.take(self._first_rows)
-        followed[first.mirna, first.disease] &= (first.pmid > 0) | (first.date < pmid)
-        return followed
 
     def restricted_to(self, rows: Bools, columns: Bools) -> "Dataset":
         """Only the marked miRNAs and diseases."""

@@ -9,6 +9,7 @@ import numpy as np
 from mirlink.arrays import Bools, Ints
 from mirlink.choices import CUTOFF_PMID, SPLITS
 from mirlink.data.dataset import Dataset
+from mirlink.data.reach import followed_from
 from mirlink.data.twins import deal_pairs, twin_groups
 from mirlink.errors import InputError, require_at_least, require_choice
 from mirlink.evaluation.neutral import in_neutral_order
@@ -95,7 +96,7 @@ class Split:
         """What the held-out pairs are ranked against: all unknown pairs of what is held out."""
         unknown = ~self.data.is_known
         if self.cutoff_pmid is not None:
-            unknown &= self.data.followed_from(self.cutoff_pmid)
+            unknown &= followed_from(self.data, self.cutoff_pmid)
         if len(fold.rows):
             unknown[np.setdiff1d(np.arange(len(unknown)), fold.rows)] = False
         if len(fold.columns):
@@ -196,7 +197,7 @@ def _by_time(data: Dataset, cutoff: int) -> Split:
     earlier = data.before(cutoff).degrees
     seen = data.restricted_to(earlier.mirna > 0, earlier.disease > 0)
     test = np.flatnonzero(
-        seen.is_known & ~seen.before(cutoff).is_known & seen.followed_from(cutoff)
+        seen.is_known & ~seen.before(cutoff).is_known & followed_from(seen, cutoff)
     )
     if not len(test):
         dated = data.evidence.pmid[data.evidence.pmid > 0]

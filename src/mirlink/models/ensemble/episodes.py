@@ -7,6 +7,7 @@ import numpy as np
 
 from mirlink.arrays import Bools, ByAxis, Floats, Ints
 from mirlink.data.dataset import Dataset
+from mirlink.data.reach import followed_from
 from mirlink.data.twins import deal_pairs
 from mirlink.similarity.views import family_groups
 
@@ -68,7 +69,7 @@ def looking_ahead(train: Dataset) -> Iterator[Episode]:
     dated = train.first_reports[train.first_reports > 0]
     for cutoff in np.unique(np.quantile(dated, _CUTOFF_QUANTILES)) if len(dated) else ():
         shown = train.before(int(cutoff))
-        asked = _with_pairs(shown) & train.followed_from(int(cutoff))
+        asked = _with_pairs(shown) & followed_from(train, int(cutoff))
         later = np.flatnonzero(train.is_known & ~shown.is_known & asked)
         if len(later) >= LEAST_LATER_PAIRS:
             growth = len(later) / max(1, (shown.is_known & asked).sum())

@@ -5,6 +5,7 @@ import numpy as np
 from mirlink.arrays import Array, Floats
 from mirlink.data.dataset import Dataset
 from mirlink.data.evidence import CLASSES
+from mirlink.data.reach import reach_at
 
 
 def report_weights(data: Dataset) -> dict[str, Array]:
@@ -32,7 +33,7 @@ def _ages(data: Dataset) -> Floats:
     """
     evidence, cutoff = data.evidence, data.sources.cutoff_pmid
     ends = np.array([min(one.until, cutoff or one.until) for one in data.reach])
-    now = ends[data.reach_at(evidence.mirna, evidence.disease)]
+    now = ends[reach_at(data, evidence.mirna, evidence.disease)]
     years: Floats = np.maximum(now - evidence.pmid, 0) / 1e6
     # Without a PMID, a user's pair is new. A source's report may be of any age.
     years[evidence.pmid == 0] = np.where(evidence.date > 0, np.inf, 0)[evidence.pmid == 0]
