@@ -7,12 +7,12 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import log_loss
 
 import mirlink
-from mirlink.arrays import Axis, ByAxis
+from mirlink.arrays import Axis, ByAxis, sigmoid
 from mirlink.loading.example import simulate
 from mirlink.models.ensemble import episodes
 from mirlink.models.ensemble.background import Background
 from mirlink.models.ensemble.features import Features
-from mirlink.models.ensemble.network import Examples, Network, blend, sigmoid, train
+from mirlink.models.ensemble.network import Examples, Network, blend, train
 from mirlink.models.ensemble.patterns import RIDGE, like_records
 from mirlink.models.ensemble.products import Product
 from mirlink.models.registry import ModelSpec

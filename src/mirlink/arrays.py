@@ -40,3 +40,8 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     """Divide element by element, giving 0 where the denominator is 0."""
     quotient: Floats = numerator / np.where(denominator == 0, np.inf, denominator)
     return quotient.astype(np.float32, copy=False)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -80)))
+    return probabilities

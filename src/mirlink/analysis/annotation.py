@@ -18,7 +18,6 @@ from mirlink.tables.changes import Changes
 from mirlink.tables.experiment import Experiment
 from mirlink.tables.mirnas import OWN_PREFIX, some
 
-_REPORTED = {"tissue": "reported_direction", "circulation": "circulation_direction"}
 _SHOWN = ("mirna", "status", "score", "hit_rate", "papers", "broader_papers")
 
 
@@ -44,7 +43,7 @@ def annotate_table(
         _summary(added["status"], names, data.diseases[place]),
         *_arm_notes(added),
     ]
-    reported = _REPORTED[understood.sample]
+    reported = pairs.DIRECTION_COLUMNS[understood.sample]
     if changes := experiment.changes:
         added |= _measured(changes)
         if reported in added and changes.direction.any():

@@ -22,7 +22,7 @@ UNSEEN_NOTE = (
     "There is no paper on {0} in the data ({1}). It is ranked from its relatives alone, which "
     "is much less certain."
 )
-_DIRECTION_COLUMNS = {TISSUE: "reported_direction", CIRCULATION: "circulation_direction"}
+DIRECTION_COLUMNS = {TISSUE: "reported_direction", CIRCULATION: "circulation_direction"}
 
 
 def describe(
@@ -108,9 +108,8 @@ def _reach_note(subject: str, years: Ints, others: str) -> str:
 def _directions(papers: Papers, counted: Bools) -> dict[str, Any]:
     """Levels in blood often go the other way from those in the tissue, so the two stay apart."""
     table: dict[str, Any] = {}
-    for sample, name in _DIRECTION_COLUMNS.items():
-        own = counted & (papers.reports.sample == sample)
-        up, down = (papers.count(own & (papers.reports.direction == sign)) for sign in (1, -1))
+    for sample, name in DIRECTION_COLUMNS.items():
+        up, down = papers.up_and_down(counted & (papers.reports.sample == sample))
         table[name] = Coded(DIRECTIONS, consensus(up, down))
         table |= {f"{sample}_up": up, f"{sample}_down": down}
     return table

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mirlink.arrays import Bools, Floats
+from mirlink.arrays import Bools, Floats, sigmoid
 
 _MOST_STEPS = 30
 
@@ -24,7 +24,7 @@ class Logistic:
         penalty = np.diag([1e-3] + [1] * features.shape[1])
         weights = np.zeros(design.shape[1])
         for _ in range(_MOST_STEPS):
-            chances = _sigmoid(design @ weights)
+            chances = sigmoid(design @ weights)
             curvature = (design.T * (chances * (1 - chances))) @ design + penalty
             step = np.linalg.solve(curvature, design.T @ (labels - chances) - penalty @ weights)
             weights += step
@@ -34,9 +34,4 @@ class Logistic:
         return cls(np.r_[weights[0] - mean @ slopes, slopes])
 
     def chances(self, features: Floats) -> Floats:
-        return _sigmoid(self.weights[0] + features @ self.weights[1:])
-
-
-def _sigmoid(log_odds: Floats) -> Floats:
-    chances: Floats = (1 + np.tanh(log_odds / 2)) / 2
-    return chances
+        return sigmoid(self.weights[0] + features @ self.weights[1:])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
+from mirlink.names.mirna_index import SEED
 from mirlink.names.organs import ANY_TISSUE
 from mirlink.sources.access import Sources
 from mirlink.sources.expression import EXPRESSED_RPM
@@ -13,7 +14,6 @@ from mirlink.sources.tissues import tissues
 
 MOST_EDITS = 4
 _SWITCH = 10  # a smaller lead of one arm may be the sequencing chemistry's
-_SEED = slice(1, 8)
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Arms:
 
 def are_alike(one: str, other: str) -> bool:
     """Sequences with one seed have the same targets; a few edits apart, assays cross-react."""
-    return one[_SEED] == other[_SEED] or Levenshtein.distance(one, other) <= MOST_EDITS
+    return one[SEED] == other[SEED] or Levenshtein.distance(one, other) <= MOST_EDITS
 
 
 def distinct(ranked: Iterable[Assay], top: int | None) -> list[Assay]:

@@ -89,7 +89,6 @@ class Literature:
             doubts["reported for a broader cancer of the organ"] = self._marks(self._on(close))
         papers = self._papers(within)
         own = papers.reports.sample == sample
-        up, down = (papers.count(own & (papers.reports.direction == sign)) for sign in (1, -1))
         return Reported(
             is_known,
             is_within & ~is_known,
@@ -97,7 +96,7 @@ class Literature:
             papers.count(own),
             stems.count(),
             self._papers(self._on(above.keys() - {disease})).count(),
-            _SIGNS[consensus(up, down)],
+            _SIGNS[consensus(*papers.up_and_down(own))],
             {reason: marks & ~is_within for reason, marks in doubts.items()},
         )
 

@@ -65,6 +65,11 @@ class Papers:
         title_only = self._distinct(self._titles, chosen & ~has_pmid & has_title)
         return np.asarray(np.maximum(with_pmid, with_both + title_only))
 
+    def up_and_down(self, among: Bools) -> tuple[Ints, Ints]:
+        """How many papers of the marked reports found a rise, and how many a fall."""
+        direction = self.reports.direction
+        return self.count(among & (direction == 1)), self.count(among & (direction == -1))
+
     def sources(self) -> tuple[list[str | None], Ints]:
         """Lists of sources, and each question's position among them."""
         bits: dict[str, int] = {}

@@ -25,7 +25,7 @@ def deal_pairs(
 
     Pairs are flat positions in the matrix, and are all the known ones unless given.
     """
-    pairs = np.flatnonzero(data.is_known) if pairs is None else pairs
+    pairs = data.known_pairs if pairs is None else pairs
     groups, (rows, columns) = twin_groups(data), np.divmod(pairs, data.shape[1])
     merged = groups.mirna[rows] * data.shape[1] + groups.disease[columns]
     distinct, merged_pair = np.unique(merged, return_inverse=True)

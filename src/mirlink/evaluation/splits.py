@@ -166,7 +166,7 @@ def _hiding(data: Dataset, pairs: Ints) -> Fold:
 def _as_published(
     data: Dataset, n_folds: int, set_aside: bool, rng: np.random.Generator
 ) -> Iterator[Fold]:
-    pairs = rng.permutation(np.flatnonzero(data.is_known))
+    pairs = rng.permutation(data.known_pairs)
     aside, rest = np.split(pairs, [len(pairs) // 5 if set_aside else 0])
     for test in np.array_split(rest, n_folds):
         yield Fold(np.sort(test), aside=np.sort(aside))

@@ -51,7 +51,7 @@ def _made_for_another_fold(split: Split, matrices: Sequence[Floats]) -> tuple[in
 
     Scores that blank their training pairs cannot tell, and are left out.
     """
-    known = np.flatnonzero(split.data.is_known)
+    known = split.data.known_pairs
     ranks = {}
     for index, (fold, matrix) in enumerate(zip(split.folds, matrices, strict=False)):
         flat = matrix.reshape(-1)

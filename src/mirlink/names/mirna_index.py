@@ -11,6 +11,8 @@ from mirlink.names.mirna_spelling import Parts, parse
 # A number stayed one miRNA's own name for years if its first sibling came after this mature
 # accession (2008): mir-203 is mir-203a. Where a sibling came early, papers mean the family.
 _LATE_SIBLING = "MIMAT0005800"
+SEED = slice(1, 8)
+"""The bases of a mature sequence that choose its targets."""
 
 
 class Mature(NamedTuple):

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mirlink.names.mirna import RODENTS, MirnaNames
-from mirlink.names.mirna_index import Mature
+from mirlink.names.mirna_index import SEED, Mature
 from mirlink.names.mirna_spelling import ACCESSION, pieces_of, plain_name, species_of
 from mirlink.names.resolution import Resolution
 
 MOST_MISMATCHES = 2
 SHIFTS = (-1, 0, 1, 2)  # miRBase's records of one product may start at other bases in two species
-
-_SEED = slice(1, 8)
 
 
 class _Distance(NamedTuple):
@@ -34,13 +32,13 @@ def match_orthologues(
     by_seed = defaultdict(list)
     for product in human:
         for shift in SHIFTS:
-            by_seed[product.sequence[_SEED.start + shift : _SEED.stop + shift]].append(
+            by_seed[product.sequence[SEED.start + shift : SEED.stop + shift]].append(
                 (product, shift)
             )
     near: dict[str, dict[str, _Distance]] = defaultdict(dict)
     fewest: dict[str, int] = {}
     for own in rodent:
-        for other, shift in by_seed.get(own.sequence[_SEED], ()):
+        for other, shift in by_seed.get(own.sequence[SEED], ()):
             distance = _distance(own, other, shift)
             # Among thousands of products, two mismatches can be chance: the name must agree.
             if distance.mismatches <= MOST_MISMATCHES - distance.other_name:

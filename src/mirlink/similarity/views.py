@@ -11,6 +11,7 @@ from mirlink.arrays import Array, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.errors import require_choice
 from mirlink.names.mirna import Locus
+from mirlink.names.mirna_index import SEED
 from mirlink.sources.access import Sources
 from mirlink.sources.disgenet import Disgenet
 from mirlink.sources.humannet import Humannet
@@ -143,9 +144,9 @@ def seeds(loci: Sequence[Locus]) -> set[str]:
     if not loci:
         return set()
     shared = set.intersection(
-        *({product.sequence[1:8] for product in locus.products} for locus in loci)
+        *({product.sequence[SEED] for product in locus.products} for locus in loci)
     )
-    return shared or {product.sequence[1:8] for product in loci[0].products}
+    return shared or {product.sequence[SEED] for product in loci[0].products}
 
 
 def _family(data: Dataset) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 
 from mirlink.arrays import Floats
 from mirlink.names.organs import default_tissue
+from mirlink.results.display import counted
 from mirlink.sources.base import Source, parsed
 from mirlink.sources.findings import Finding, Pair, Section
 from mirlink.sources.mirbase import Mirbase
@@ -44,7 +45,7 @@ class Atlas(Source):
         own = default_tissue(self.sources.diseases.ancestors(pair.disease))
         for place, tissue in enumerate(sorted(levels, key=lambda one: -levels[one])):
             if place < MOST_TISSUES or tissue == own:
-                detail = f"RPM of {pair.mature} in {_counted(samples[tissue])}"
+                detail = f"RPM of {pair.mature} in {counted(samples[tissue], 'sample')}"
                 mark = "; this disease's tissue" if tissue == own else ""
                 yield Finding(self.section, tissue, round(levels[tissue], 1), detail + mark)
 
@@ -71,10 +72,6 @@ class Atlas(Source):
         return Bundle(
             {"matures": list(rows), "samples": samples}, {"rpm": np.array(table, np.float32)}
         )
-
-
-def _counted(n_samples: int) -> str:
-    return "1 sample" if n_samples == 1 else f"{n_samples} samples"
 
 
 def _current_names(mirbase: Mirbase) -> dict[str, str]:

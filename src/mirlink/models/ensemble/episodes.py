@@ -8,7 +8,7 @@ import numpy as np
 from mirlink.arrays import Bools, ByAxis, Floats, Ints
 from mirlink.data.dataset import Dataset
 from mirlink.data.reach import followed_from
-from mirlink.data.twins import deal_pairs
+from mirlink.data.twins import deal_pairs, twin_groups
 from mirlink.similarity.views import family_groups
 
 NEGATIVES_PER_POSITIVE = 8
@@ -82,7 +82,7 @@ def hiding_labels(
     """Hide whole miRNA families, whole diseases, or both, and ask for their pairs."""
     groups = [
         family_groups(train) if hide.mirna else np.arange(train.shape[0]),
-        np.unique(train.disease_identities, return_inverse=True)[1],
+        twin_groups(train).disease,
     ]
     dealt = [rng.permutation(own.max() + 1)[own] % parts for own in groups]
     n_asked = 0

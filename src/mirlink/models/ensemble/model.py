@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from mirlink.arrays import ByAxis, Floats, Ints
+from mirlink.arrays import ByAxis, Floats, Ints, sigmoid
 from mirlink.data.dataset import Dataset
 from mirlink.data.kinds import has_kinds
 from mirlink.models.base import Settings
-from mirlink.models.ensemble.network import Network, sigmoid
+from mirlink.models.ensemble.network import Network
 from mirlink.models.ensemble.settings import EnsembleSettings
 from mirlink.models.inductive import InductiveModel, Parts, Reasons
 from mirlink.storage.bundle import Bundle

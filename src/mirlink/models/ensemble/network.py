@@ -9,17 +9,12 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from mirlink.arrays import Array, Floats
+from mirlink.arrays import Array, Floats, sigmoid
 from mirlink.models.threads import side_by_side
 
 BATCH = 512
 LEARNING_RATE = 4e-3
 _SCORING_BATCH = 1024  # the hidden layer of a batch stays in the processor's cache
-
-
-def sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -80)))
-    return probabilities
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mirlink.arrays import Axis, ByAxis, Floats, Ints
+from mirlink.arrays import Axis, ByAxis, Floats, Ints, sigmoid
 from mirlink.models.ensemble.features import Features, LabelFeature, PairFeature
-from mirlink.models.ensemble.network import Network, sigmoid
+from mirlink.models.ensemble.network import Network
 from mirlink.models.threads import side_by_side
 
 _BLOCK_PAIRS = 250_000

@@ -153,7 +153,7 @@ def dealt(data: Dataset, n_parts: int, hide_twins: bool) -> list[Ints]:
     if hide_twins:
         parts = deal_pairs(data, n_parts, rng)
     else:
-        parts = np.array_split(rng.permutation(np.flatnonzero(data.is_known)), n_parts)
+        parts = np.array_split(rng.permutation(data.known_pairs), n_parts)
     return [part for part in parts if len(part)]
 
 
