@@ -81,6 +81,19 @@ def visit(page, address=None):
     return reply
 
 
+@contextmanager
+def answering_late(page, pattern):
+    """The one request that fits `pattern` is answered only when the block has ended."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    with page.expect_request_finished(lambda request: bool(pattern.search(request.url))):
+        yield
+        while not held:
+            page.wait_for_timeout(10)
+        held[0].continue_()
+    page.wait_for_timeout(300)  # for the page to act on it, if it would
+
+
 def cells(place, title):
     return place.locator(f'td[data-title="{title}"]')
 

@@ -7,7 +7,16 @@ import xlsxwriter
 from playwright.sync_api import expect
 
 import mirlink
-from miniature_site import ATTACK, PHONE, assert_fits_a_phone, cells, downloaded, rows_of, visit
+from miniature_site import (
+    ATTACK,
+    PHONE,
+    answering_late,
+    assert_fits_a_phone,
+    cells,
+    downloaded,
+    rows_of,
+    visit,
+)
 
 pytest_plugins = ["miniature_site"]
 
@@ -176,16 +185,24 @@ def test_a_download_can_be_annotated_for_a_second_disease(page, output, table, t
 
 
 def test_a_slow_answer_does_not_replace_a_newer_one(page, output):
-    held = []
-    page.route("**/api/enrich*", lambda route: held.append(route))
     page.get_by_label("Paste them").fill("miR-21\nmiR-155")
-    page.get_by_role("button", name="Enrich").click()
-    annotate(page, "glioma")
+    with answering_late(page, re.compile("/api/enrich")):
+        page.get_by_role("button", name="Enrich").click()
+        annotate(page, "glioma")
+        expect(output).to_contain_text("annotated for Glioma")
     expect(output).to_contain_text("annotated for Glioma")
-    with page.expect_request_finished(lambda request: "enrich" in request.url):
-        held[0].continue_()
-    page.wait_for_timeout(300)  # for the page to draw it, if it would
-    expect(output).to_contain_text("annotated for Glioma")
+
+
+def test_a_slow_preview_keeps_what_is_being_typed(page, table):
+    page.locator("#file").set_input_files(table)
+    expect(fact(page, "Significant")).to_have_text("3")
+    with answering_late(page, re.compile("/api/preview")):
+        page.get_by_label("Control over disease").check()
+        page.get_by_label("FDR below").clear()
+        page.keyboard.type("0.00")
+    page.keyboard.type("1\n")
+    expect(fact(page, "Significant")).to_have_text("2")
+    expect(page.get_by_label("FDR below")).to_have_value("0.001")
 
 
 def test_errors_do_not_pile_up(page, output):

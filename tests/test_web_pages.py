@@ -14,6 +14,7 @@ import mirlink
 from miniature_site import (
     ATTACK,
     PHONE,
+    answering_late,
     assert_fits_a_phone,
     cells,
     downloaded,
@@ -58,6 +59,40 @@ def test_enter_works_after_the_suggestions_were_closed(page, leave):
     expect(page.get_by_role("option")).to_have_count(0)
     page.get_by_role("combobox").press("Enter")
     expect(page.locator("h1")).to_have_text("Glioma")
+
+
+@pytest.mark.parametrize(
+    "keys", ["Escape", "Tab", "Tab Shift+Tab", "Enter Escape", "ArrowDown Escape"]
+)
+def test_a_late_answer_does_not_reopen_closed_suggestions(page, keys):
+    visit(page, "/")
+    page.keyboard.type("gliom")
+    expect(page.get_by_role("option").first).to_be_visible()
+    with answering_late(page, re.compile("q=glioma$")):
+        for key in ["a", *keys.split()]:
+            page.keyboard.press(key)
+    assert page.get_by_role("option").count() == 0
+    assert urlsplit(page.url).path == "/"
+
+
+def test_enter_waits_for_the_suggestions_of_what_was_typed(page):
+    visit(page, "/")
+    page.get_by_role("combobox").fill("glioma")
+    expect(page.get_by_role("option", selected=True)).to_contain_text("Glioma")
+    with answering_late(page, re.compile("q=NSCLC$")):
+        page.get_by_role("combobox").fill("NSCLC")
+        page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Carcinoma, Non-Small-Cell Lung")
+
+
+def test_enter_takes_nothing_if_the_text_has_changed_since(page):
+    visit(page, "/")
+    with answering_late(page, re.compile("q=NSCLC$")):
+        page.get_by_role("combobox").fill("NSCLC")
+        page.keyboard.press("Enter")
+        page.get_by_role("combobox").fill("glioma")
+        expect(page.get_by_role("option", selected=True)).to_contain_text("Glioma")
+    assert urlsplit(page.url).path == "/"
 
 
 @pytest.mark.parametrize(("typed", "word"), [("miR-21-3p", "3p arm"), ("mmu-miR-21", "mouse")])

@@ -7,23 +7,29 @@ export function searchBox({ id, label, kind, choose }) {
   let options = [];
   let remark = "";
   let active = -1;
-  let pending = Promise.resolve();
+  let asked = null;  // the request for the text as it stands; an answer to any other is dropped
   const list = el("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, hidden: true });
   const input = el("input", {
     id, type: "search", role: "combobox", placeholder: label, "aria-label": label, maxlength: 300,
     autocomplete: "off", spellcheck: "false", "aria-autocomplete": "list",
     "aria-controls": list.id, "aria-expanded": "false",
-    oninput: () => { pending = suggest(); },
-    onclick: () => { if (list.hidden) pending = suggest(); },
-    onblur: () => show([]),
+    oninput: suggest,
+    onclick: () => asked ?? suggest(),
+    onblur: close,
     onkeydown: navigate,
   });
 
-  async function suggest() {
+  function suggest() {
     const q = input.value.trim();
-    if (!q) return show([]);
-    const { results, note } = await api("suggest", { q, kind }).catch((error) => ({ results: [], note: error.message }));
-    if (q === input.value.trim() && document.activeElement === input) show(results, note || (results.length ? "" : "No such name"));
+    if (!q) return close();
+    const own = asked = api("suggest", { q, kind })
+      .catch((error) => ({ results: [], note: error.message }))
+      .then(({ results, note }) => own === asked && show(results, note || (results.length ? "" : "No such name")));
+  }
+
+  function close() {
+    asked = null;
+    show([]);
   }
 
   function show(results, note = "") {
@@ -50,7 +56,7 @@ export function searchBox({ id, label, kind, choose }) {
   function pick(option) {
     const typed = remark && option === options[0] ? input.value.trim() : null;
     input.value = option.name;
-    show([]);
+    close();
     choose(option, typed);
   }
 
@@ -58,13 +64,14 @@ export function searchBox({ id, label, kind, choose }) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.key === "Escape") {
       event.preventDefault();  // the browser would clear the text too
-      show([]);
+      close();
     }
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
-    await pending;
-    if (list.hidden) await (pending = suggest());
-    if (!options.length) return;
+    if (!asked) suggest();
+    const awaited = asked;
+    await awaited;
+    if (awaited !== asked || !options.length) return;
     // Enter takes only what is highlighted, so a near name is never taken unseen.
     if (!step && active >= 0) pick(options[active]);
     else highlight(active < 0 ? 0 : (active + step + options.length) % options.length);

@@ -56,17 +56,29 @@ export function control(name, value, onChange, choices = terms.options[name].cho
     ? el("select", shared, value == null && el("option", { value: "" }, "none"),
       choices.map(([own, text]) => el("option", { value: own, selected: String(own) === String(value) }, text)))
     : el("input", { ...shared, ...(isTick ? { type: "checkbox", checked: value } : { type: typeof value === "number" ? "number" : "text", step: "any", value }) });
-  input.addEventListener("change", () => onChange(name, isTick ? input.checked : input.value));
+  input.addEventListener("input", () => input.classList.add("unsent"));
+  input.addEventListener("change", () => {
+    input.classList.remove("unsent");
+    onChange(name, isTick ? input.checked : input.value);
+  });
   const label = el("label", { for: id }, title);
   return el("div", { class: isTick ? "control tick" : "control" },
     isTick ? [input, label] : [label, input], el("small", { id: `${id}-help` }, help));
 }
 
-// Drawing controls anew must not cost a keyboard user their place.
-export function putControls(node, ...controls) {
+// Drawing controls anew must not cost a keyboard user their place, or what they are typing.
+export function putControls(node, controls) {
   const focused = node.contains(document.activeElement) && document.activeElement.id;
-  put(node, controls);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const place = controls.findIndex((one) => one.querySelector("input")?.id === focused);
+  const typedIn = place >= 0 && node.querySelector(".control:has(.unsent:focus)");
+  if (typedIn) {
+    [...node.children].filter((one) => one !== typedIn).forEach((one) => one.remove());
+    typedIn.before(...controls.slice(0, place));
+    typedIn.after(...controls.slice(place + 1));
+  } else {
+    put(node, controls);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  }
 }
 
 // The footer names each source that the model, or anything on this page, has read.
