@@ -82,15 +82,24 @@ def visit(page, address=None):
 
 
 @contextmanager
-def answering_late(page, pattern):
-    """The one request that fits `pattern` is answered only when the block has ended."""
-    held = []
-    page.route(pattern, lambda route: held.append(route), times=1)
-    with page.expect_request_finished(lambda request: bool(pattern.search(request.url))):
-        yield
-        while not held:
-            page.wait_for_timeout(10)
-        held[0].continue_()
+def answering_late(page, part):
+    """The page gets its answer from an address with this `part` only when the block has ended.
+
+    Playwright's routes would not do: one that is added to an open page misses some requests.
+    """
+    page.evaluate(
+        """(part) => {
+            const send = fetch;
+            window.fetch = (address, options) => send(address, options).then((answer) =>
+                address.includes(part) && !window.release
+                    ? new Promise((resolve) => { window.release = () => resolve(answer); })
+                    : answer);
+        }""",
+        part,
+    )
+    yield
+    page.wait_for_function("() => Boolean(window.release)")
+    page.evaluate("() => { setTimeout(release); }")
     page.wait_for_timeout(300)  # for the page to act on it, if it would
 
 

@@ -186,7 +186,7 @@ def test_a_download_can_be_annotated_for_a_second_disease(page, output, table, t
 
 def test_a_slow_answer_does_not_replace_a_newer_one(page, output):
     page.get_by_label("Paste them").fill("miR-21\nmiR-155")
-    with answering_late(page, re.compile("/api/enrich")):
+    with answering_late(page, "/api/enrich"):
         page.get_by_role("button", name="Enrich").click()
         annotate(page, "glioma")
         expect(output).to_contain_text("annotated for Glioma")
@@ -196,7 +196,7 @@ def test_a_slow_answer_does_not_replace_a_newer_one(page, output):
 def test_a_slow_preview_keeps_what_is_being_typed(page, table):
     page.locator("#file").set_input_files(table)
     expect(fact(page, "Significant")).to_have_text("3")
-    with answering_late(page, re.compile("/api/preview")):
+    with answering_late(page, "/api/preview"):
         page.get_by_label("Control over disease").check()
         page.get_by_label("FDR below").clear()
         page.keyboard.type("0.00")
@@ -206,9 +206,10 @@ def test_a_slow_preview_keeps_what_is_being_typed(page, table):
 
 
 def test_errors_do_not_pile_up(page, output):
+    page.route(re.compile("format=csv"), lambda route: route.abort())
+    visit(page, "/list")  # a route is sure to hold only for a page that opens after it
     page.get_by_label("Paste them").fill("miR-21")
     annotate(page, "glioma")
-    page.route(re.compile("format=csv"), lambda route: route.abort())
     for _ in range(3):
         output.get_by_role("button", name="CSV").click()
         expect(page.get_by_role("alert")).to_have_count(1)

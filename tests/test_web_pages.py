@@ -68,7 +68,7 @@ def test_a_late_answer_does_not_reopen_closed_suggestions(page, keys):
     visit(page, "/")
     page.keyboard.type("gliom")
     expect(page.get_by_role("option").first).to_be_visible()
-    with answering_late(page, re.compile("q=glioma$")):
+    with answering_late(page, "q=glioma"):
         for key in ["a", *keys.split()]:
             page.keyboard.press(key)
     assert page.get_by_role("option").count() == 0
@@ -79,7 +79,7 @@ def test_enter_waits_for_the_suggestions_of_what_was_typed(page):
     visit(page, "/")
     page.get_by_role("combobox").fill("glioma")
     expect(page.get_by_role("option", selected=True)).to_contain_text("Glioma")
-    with answering_late(page, re.compile("q=NSCLC$")):
+    with answering_late(page, "q=NSCLC"):
         page.get_by_role("combobox").fill("NSCLC")
         page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Carcinoma, Non-Small-Cell Lung")
@@ -87,7 +87,7 @@ def test_enter_waits_for_the_suggestions_of_what_was_typed(page):
 
 def test_enter_takes_nothing_if_the_text_has_changed_since(page):
     visit(page, "/")
-    with answering_late(page, re.compile("q=NSCLC$")):
+    with answering_late(page, "q=NSCLC"):
         page.get_by_role("combobox").fill("NSCLC")
         page.keyboard.press("Enter")
         page.get_by_role("combobox").fill("glioma")
