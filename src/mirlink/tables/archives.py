@@ -54,6 +54,8 @@ def damage_reported(name: str, *others: type[Exception]) -> Iterator[None]:
     faults = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, *others)
     try:
         yield
+    except InputError:
+        raise
     except faults as error:
         raise InputError(f"{name} is damaged or no table ({error}). Save it again.") from error
 
