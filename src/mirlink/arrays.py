@@ -42,6 +42,17 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     return quotient.astype(np.float32, copy=False)
 
 
+def n_below(ordered: Array, values: Array, ties_count_half: bool = False) -> Floats:
+    """For each value, how many of the `ordered` ones are smaller."""
+    order, counts = np.argsort(values), np.empty(len(values))
+    rising = values[order]  # a search waits on memory unless the values too come in order
+    below: Array = ordered.searchsorted(rising)
+    if ties_count_half:
+        below = (below + ordered.searchsorted(rising, "right")) / 2
+    counts[order] = below
+    return counts
+
+
 def sigmoid(logits: Floats) -> Floats:
     probabilities: Floats = 1 / (1 + np.exp(-np.maximum(logits, -80)))
     return probabilities

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Floats, Ints
+from mirlink.arrays import Array, Bools, Floats, Ints, n_below
 
 _RANK_FLOOR = 10  # so that the very first ranks do not make the largest ratios
 
@@ -51,6 +51,4 @@ def disease_specificity(
 
 def _ranks(ordered: Array, values: Array) -> Floats:
     """From the top. Ties take their mean rank."""
-    order, below = np.argsort(values), np.empty(len(values))  # a search is quicker in order
-    below[order] = sum(ordered.searchsorted(values[order], side) for side in ("left", "right"))
-    return len(ordered) - (below - 1) / 2
+    return len(ordered) + 0.5 - n_below(ordered, values, ties_count_half=True)

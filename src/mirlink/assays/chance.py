@@ -10,6 +10,7 @@ import numpy as np
 from mirlink.arrays import Bools, Floats
 from mirlink.assays.logistic import Logistic
 from mirlink.assays.panel import Panel
+from mirlink.evaluation.metrics import Ranking
 from mirlink.sources.expression import EXPRESSED_RPM
 
 TOP = 20
@@ -154,9 +155,7 @@ def top_share(scores: Floats, marks: Bools) -> float:
 
 
 def average_precision(scores: Floats, marks: Bools) -> float:
-    _, group, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    found = np.bincount(group, marks)
-    return float(found @ (found.cumsum() / sizes.cumsum()) / max(found.sum(), 1))
+    return Ranking(scores[marks], scores[~marks]).ap() if marks.any() else 0.0
 
 
 class _Examples:

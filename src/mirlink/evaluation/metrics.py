@@ -1,11 +1,11 @@
 """Ranking metrics. Tied scores count as chance would have them."""
 
 from collections import defaultdict
-from typing import Final, Literal, NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
-from mirlink.arrays import Array, Bools, Floats, Ints
+from mirlink.arrays import Array, Bools, Floats, Ints, n_below
 from mirlink.choices import TOP as TOP
 
 _SIDES: Final = ("left", "right")
@@ -19,8 +19,7 @@ class Ranking:
 
     def shares_below(self) -> Floats:
         """For each positive, the share of negatives that it beats. Their mean is the AUC."""
-        beaten = sum(_places_in(self.negatives, self.positives, side) for side in _SIDES)
-        return np.asarray(beaten / (2 * len(self.negatives)))
+        return n_below(self.negatives, self.positives, ties_count_half=True) / len(self.negatives)
 
     def precisions(self) -> Floats:
         """The precision at each positive's score. Their mean is the average precision."""
@@ -36,7 +35,7 @@ class Ranking:
     def counts(self, thresholds: Array) -> tuple[Ints, Ints]:
         """How many positives, and how many negatives, score at least each threshold."""
         true, false = (
-            len(one) - _places_in(one, thresholds, "left")
+            len(one) - n_below(one, thresholds).astype(int)
             for one in (np.sort(self.positives), self.negatives)
         )
         return true, false
@@ -64,13 +63,6 @@ class Ranking:
         return np.stack(
             [true / len(self.positives), false / len(self.negatives), true / (true + false)]
         )
-
-
-def _places_in(ordered: Array, values: Array, side: Literal["left", "right"]) -> Ints:
-    """As `np.searchsorted`, which waits on memory unless the values too come in order."""
-    order, places = np.argsort(values), np.empty(len(values), np.int64)
-    places[order] = ordered.searchsorted(values[order], side)
-    return places
 
 
 class Mean(NamedTuple):

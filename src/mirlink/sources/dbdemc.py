@@ -55,8 +55,7 @@ class Dbdemc(Source):
 
     @parsed
     def _studies(self) -> list[tuple[Any, ...]]:
-        mirna_of = functools.cache(self.sources.mirnas.resolve)
-        disease_of = functools.cache(self.sources.diseases.resolve)
+        mirna_of, disease_of = self.sources.mirnas.resolve, self.sources.diseases.resolve
         lists = defaultdict(set)
         for probe, _, cancer, pmids, *_ in self.rows()[1:]:
             disease = disease_of(_MEANINGS.get(cancer, cancer)).name

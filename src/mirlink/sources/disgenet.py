@@ -1,6 +1,5 @@
 """DisGeNET: the genes of each disease."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -30,7 +29,7 @@ class Disgenet(Source):
     @parsed
     def _genes(self) -> dict[str, list[int]]:
         """miRNA genes are left out: they are what we predict."""
-        resolve = functools.cache(self.sources.diseases.resolve)
+        resolve = self.sources.diseases.resolve
         genes = defaultdict(set)
         for gene, symbol, _, _, disease, *_ in self.rows()[1:]:
             if not symbol.startswith("MIR") and (name := resolve(disease).name):

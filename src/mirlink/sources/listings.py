@@ -1,6 +1,5 @@
 """Databases that a prediction can be checked against, where the model did not learn from them."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
@@ -45,8 +44,7 @@ class Database(Source):
 
 def listings(pairs: Iterable[tuple[str, str]], sources: "Sources") -> Listings:
     """Index pairs of names. Those that do not resolve can confirm nothing."""
-    mirna_of = functools.cache(sources.mirnas.resolve)
-    disease_of = functools.cache(sources.diseases.resolve)
+    mirna_of, disease_of = sources.mirnas.resolve, sources.diseases.resolve
     listed = defaultdict(set)
     for mirna_text, disease_text in pairs:
         mirna, disease = mirna_of(mirna_text).name, disease_of(disease_text).name

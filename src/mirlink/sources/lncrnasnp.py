@@ -1,6 +1,5 @@
 """lncRNASNP2: the lncRNAs that bind each miRNA."""
 
-import functools
 from collections import defaultdict
 
 from mirlink.sources.base import Source, parsed
@@ -14,7 +13,7 @@ class Lncrnasnp(Source):
 
     @parsed
     def _partners(self) -> dict[str, list[int]]:
-        resolve = functools.cache(self.sources.mirnas.resolve)
+        resolve = self.sources.mirnas.resolve
         numbers: dict[str, int] = {}
         bound = defaultdict(list)
         for lncrna, mirna in self.rows():

@@ -1,6 +1,5 @@
 """miRTarBase: the genes that each miRNA is shown to target."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -66,7 +65,7 @@ class Mirtarbase(Source):
 
     @parsed
     def _targets(self) -> dict[str, list[tuple[Any, ...]]]:
-        resolve = functools.cache(self.sources.mirnas.resolve)
+        resolve = self.sources.mirnas.resolve
         targets: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         for _, mature, _, symbol, gene, *_, pmid in self.rows(delimiter=",")[1:]:
             if (name := resolve(mature).name) and gene.isdigit() and pmid.isdigit():

@@ -47,10 +47,6 @@ def read_changes(table: Table, contrast: Contrast, options: TableOptions) -> Cha
         raise InputError(f"`max_fdr` is {max_fdr}; it must be above 0 and at most 1.")
     if least is not None and not least >= 0:
         raise InputError(f"`min_log2fc` is {least}; it must be at least 0, for up and down alike.")
-    if least and contrast.change is None:
-        raise InputError(
-            f"{table.name} has no fold changes for `min_log2fc`. Give `change_column`."
-        )
     told: list[str] = []
     stated = _stated_directions(table, contrast.direction)
     log2fc = _log2_changes(table, contrast, stated, told)

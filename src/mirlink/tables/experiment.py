@@ -65,7 +65,7 @@ def read_experiment(source: TableSource, options: TableOptions) -> Experiment:
     columns = classify(table, mirnas.column)
     contrasts = find_contrasts(table, columns)
     contrast = choose_contrast(table, columns, contrasts, options)
-    if contrast is None and options.get("min_log2fc"):
+    if options.get("min_log2fc") and (contrast is None or contrast.change is None):
         raise InputError(
             f"{table.name} has no fold changes for `min_log2fc`. Give `change_column`."
         )
