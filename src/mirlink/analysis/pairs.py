@@ -90,8 +90,8 @@ def scope_notes(data: Dataset, rows: Sequence[int], columns: Sequence[int]) -> l
             if data.mirna_identities[row] in doubtful
         ]:
             notes.append(
-                f"These count as new, but may have been reported: {some(names)}. miRExplorer lists "
-                f"them for {data.diseases[column]}, a kind of name that it often gets wrong."
+                f"Counted as new, but may have been reported: {some(names)}. The source is "
+                f"miRExplorer, which often gets names such as {data.diseases[column]} wrong."
             )
     return notes
 
