@@ -40,6 +40,7 @@ def read_sheet(
         longest = Sheet("", {}, visible)
         for title in tried:
             area = workbook.get_sheet_by_name(title, load_merged_cells=False)
+            upload.check(cells=area.height * area.width)
             cells: list[list[Any]] = area.to_python(preserve_errors=True)
             values = enumerate(cells, area.start[0] + 1 if area.start else 1)
             filled = {number: row for number, row in values if row.count("") < len(row)}
