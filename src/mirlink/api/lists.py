@@ -15,7 +15,7 @@ from mirlink.api.options import (
     public,
     read_options,
 )
-from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.api.predictors import ModelOptions, open_predictor, plugin_file
 from mirlink.choices import DIRECTIONS, SAMPLES, TESTS
 from mirlink.data.dataset import Dataset
 from mirlink.data.lookup import Labels
@@ -75,7 +75,7 @@ def annotate(
     """
     if sample is not None:
         require_choice("sample", sample, SAMPLES)
-    check_table_target(out, file, *inputs_of(options))
+    check_table_target(out, plugin_file(options))
     experiment = read_experiment(file, options)
     predictor = open_predictor(_model_options(options))
     orthologues = options.get("orthologues", False)
@@ -129,8 +129,8 @@ def enrich(
     """
     require_choice("test", test, TESTS)
     require_choice("direction", direction, DIRECTIONS)
-    check_table_target(out, file, background, options.get("data"))
-    check_plot_target(plot, file, background, options.get("data"))
+    check_table_target(out)
+    check_plot_target(plot)
     experiment = read_experiment(file, options)
     others = None if background is None else read_detected(background)
     data = load_data(options.get("data"), **read_options(options))

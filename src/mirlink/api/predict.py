@@ -10,7 +10,7 @@ from mirlink.analysis.pairs import scope_notes
 from mirlink.analysis.predictor import Predictor
 from mirlink.analysis.ranking import Ranker
 from mirlink.api.options import check_rows_fit, check_table_target, delivered, public
-from mirlink.api.predictors import ModelOptions, data_of, inputs_of, open_predictor
+from mirlink.api.predictors import ModelOptions, data_of, open_predictor, plugin_file
 from mirlink.data.lookup import Labels
 from mirlink.errors import DataUnavailableError, InputError
 from mirlink.results.display import counted
@@ -97,7 +97,7 @@ def predict(
         raise InputError(
             "`among` limits the miRNAs ranked for a disease, so it cannot go with `mirna`."
         )
-    check_table_target(out, among, *inputs_of(options))
+    check_table_target(out, plugin_file(options))
     sequences = None if sequence is None else _named_sequence(mirnas, sequence)
     detected = None if among is None else read_detected(among, column, sheet)
     if all and out is not None and detected is None:
@@ -142,7 +142,7 @@ def explain(
     """
     from mirlink.analysis.explain.pair import explain_pair
 
-    check_table_target(out, *inputs_of(options))
+    check_table_target(out, plugin_file(options))
     return delivered(explain_pair(open_predictor(options), mirna, disease), out)
 
 
@@ -168,7 +168,7 @@ def train(*, out: PathLike | None = None, **options: Unpack[ModelOptions]) -> Pr
     20
     """
     if out is not None:
-        check_target(out, inputs_of(options))
+        check_target(out, [plugin_file(options)])
     predictor = open_predictor(options)
     if out is not None:
         predictor.save(out)

@@ -36,10 +36,9 @@ class ModelOptions(DataOptions, FitOptions, total=False):
     jobs: Jobs
 
 
-def inputs_of(options: ModelOptions) -> list[object]:
-    """The files that may be read, which no output may overwrite."""
-    model = options.get("model")
-    return [options.get("data"), model, source_file(model), options.get("add")]
+def plugin_file(options: ModelOptions) -> str | None:
+    """An input that no output may overwrite, and that `public` cannot see among the arguments."""
+    return source_file(options.get("model"))
 
 
 def data_of(options: ModelOptions) -> Dataset:

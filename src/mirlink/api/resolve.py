@@ -69,7 +69,7 @@ def resolve(
     require_choice("kind", kind := kind.lower(), KINDS)
     if orthologues and kind != "mirna":
         raise InputError("`orthologues` is for miRNAs. Leave it out for diseases.")
-    check_table_target(out, file)
+    check_table_target(out)
     listed = _read(kind, file, column, sheet)
     texts = [*([name] if isinstance(name, str) else name), *more_names, *listed.names]
     if not texts:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from mirlink.api.options import check_table_target, delivered, public, read_options
-from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.api.predictors import ModelOptions, open_predictor, plugin_file
 from mirlink.assays.among import place
 from mirlink.assays.cancer import fitted_model, score_cancer
 from mirlink.assays.notes import notes_on
@@ -69,7 +69,7 @@ def shortlist(
     >>> assays["tissue"], assays["status"]
     (['liver', 'liver', 'liver'], ['new', 'new', 'new'])
     """
-    check_table_target(out, among, *inputs_of(options), kind=Shortlist)
+    check_table_target(out, plugin_file(options), kind=Shortlist)
     require_at_least("`top`", 1 if top is None else top, 1)
     require_at_least("`controls`", controls, 0)
     if not isinstance(disease, str):

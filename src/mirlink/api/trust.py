@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from mirlink.analysis.trust import BackTest
 from mirlink.api.options import check_plot_target, check_table_target, delivered, public
-from mirlink.api.predictors import ModelOptions, inputs_of, open_predictor
+from mirlink.api.predictors import ModelOptions, open_predictor, plugin_file
 from mirlink.errors import InputError
 from mirlink.report.methods import methods_paragraph
 from mirlink.results.display import aligned
@@ -66,8 +66,8 @@ def trust(
     >>> test.model.ap > test.popularity.ap
     True
     """
-    check_table_target(out, *inputs_of(options))
-    check_plot_target(plot, *inputs_of(options))
+    check_table_target(out, plugin_file(options))
+    check_plot_target(plot, plugin_file(options))
     predictor = open_predictor(options)
     data, test = predictor.data, predictor.back_test
     if not test:

@@ -18,7 +18,7 @@ export const columnsOf = (table, prefix = "") => terms.tables[table].map((name) 
 });
 
 // The library's messages name arguments, as in `sheet` or `test="ranked"`. The page has controls.
-export function inOurWords(message) {
+function inOurWords(message) {
   let text = message;
   for (const [theirs, ours] of Object.entries(terms.phrases ?? {})) text = text.replaceAll(theirs, ours);
   const titled = (group, name) => terms[group] && Object.hasOwn(terms[group], name) && terms[group][name].title;
